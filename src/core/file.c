@@ -1,0 +1,106 @@
+#include "core/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <lzma.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/number.h"
+
+lcs_status lcs_file_read(const char *path, size_t max_bytes, lcs_text *text, lcs_error *error) {
+    FILE *file = fopen(path, "rb");
+    int cause = file ? 0 : errno;
+    if (file) {
+        char chunk[16384];
+        for (size_t got; text->length <= max_bytes && (got = fread(chunk, 1, sizeof chunk, file));)
+            lcs_text_append(text, chunk, got);
+        cause = ferror(file) ? errno : 0;
+        fclose(file);
+    }
+    if (cause)
+        return LCS_FAIL(error, LCS_BAD_INPUT, "cannot read %s: %s; check the path", path,
+                        strerror(cause));
+    if (text->length > max_bytes)
+        return LCS_FAIL(error, LCS_BAD_INPUT, "%s is over the limit of %s; is it the right file?",
+                        path, lcs_format_bytes((double)max_bytes).text);
+    return text->failed ? lcs_out_of_memory(error) : LCS_OK;
+}
+
+static bool sync_path(const char *path) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    bool synced = fsync(descriptor) == 0 || errno == EINVAL;
+    close(descriptor);
+    return synced;
+}
+
+static lcs_status fail_to_write(const char *path, lcs_error *error) {
+    return LCS_FAIL(error, LCS_IO_FAILED, "cannot write %s: %s; check the folder and the disk",
+                    path, strerror(errno));
+}
+
+lcs_status lcs_file_publish(const char *draft, const char *path, lcs_error *error) {
+    if (!sync_path(draft) || rename(draft, path) != 0)
+        return fail_to_write(path, error);
+    lcs_pool pool = {0};
+    const char *folder = lcs_path_folder(path, &pool);
+    if (folder)
+        sync_path(folder); /* some file systems cannot, and the rename stands regardless */
+    lcs_pool_free(&pool);
+    return LCS_OK;
+}
+
+static bool write_whole(const char *path, const lcs_text *text) {
+    FILE *file = fopen(path, "wb");
+    if (!file)
+        return false;
+    bool written = fwrite(lcs_text_string(text), 1, text->length, file) == text->length;
+    return fclose(file) == 0 && written;
+}
+
+lcs_status lcs_file_write(const char *path, const lcs_text *text, lcs_error *error) {
+    if (text->failed)
+        return lcs_out_of_memory(error);
+    /* A rename would replace a link, a pipe or a device instead of writing to it. */
+    struct stat existing;
+    if (lstat(path, &existing) == 0 && !S_ISREG(existing.st_mode))
+        return write_whole(path, text) ? LCS_OK : fail_to_write(path, error);
+
+    lcs_pool pool = {0};
+    const char *draft = lcs_pool_printf(&pool, "%s.%ld.tmp", path, (long)getpid());
+    if (!draft)
+        return lcs_out_of_memory(error);
+    lcs_status status = write_whole(draft, text) ? lcs_file_publish(draft, path, error)
+                                                 : fail_to_write(path, error);
+    if (status != LCS_OK)
+        unlink(draft);
+    lcs_pool_free(&pool);
+    return status;
+}
+
+bool lcs_file_same(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+char *lcs_path_folder(const char *path, lcs_pool *pool) {
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return lcs_pool_string(pool, ".");
+    return lcs_pool_printf(pool, "%.*s", slash == path ? 1 : (int)(slash - path), path);
+}
+
+char *lcs_path_resolve(const char *folder, const char *path, lcs_pool *pool) {
+    if (!folder || path[0] == '/' || strcmp(folder, ".") == 0)
+        return lcs_pool_string(pool, path);
+    return lcs_pool_printf(pool, "%s/%s", folder, path);
+}
+
+uint64_t lcs_checksum(const void *bytes, size_t length, uint64_t previous) {
+    return lzma_crc64(bytes, length, previous);
+}

@@ -1,0 +1,20 @@
+/* The one-line form of a source or learner, such as `svm C=100000 bias=none`. */
+#ifndef LCS_CORE_LABEL_H
+#define LCS_CORE_LABEL_H
+
+#include "core/param.h"
+
+typedef lcs_status lcs_kind_finder(const char *name, const lcs_kind **kind, lcs_error *error);
+
+/* The canonical label: the kind, then the keys that differ from their defaults in byte order. */
+char *lcs_label_write(const lcs_config *config, lcs_pool *pool);
+
+/* Splits at spaces outside quotes, and removes the quotes. */
+lcs_status lcs_label_split(const char *label, lcs_pool *pool, char ***words, size_t *count,
+                           lcs_error *error);
+
+/* Yields a finished config. */
+lcs_status lcs_label_parse(const char *label, lcs_kind_finder *find, lcs_pool *pool,
+                           lcs_config *config, lcs_error *error);
+
+#endif

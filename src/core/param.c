@@ -1,0 +1,277 @@
+#include "core/param.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+const lcs_param *lcs_kind_param(const lcs_kind *kind, const char *key) {
+    for (const lcs_param *param = kind->params; param->name; param++)
+        if (param->name[0] == key[0] && strcmp(param->name, key) == 0)
+            return param;
+    return NULL;
+}
+
+lcs_status lcs_kind_find(const lcs_kind *const *kinds, size_t count, const char *role,
+                         const char *name, const lcs_kind **kind, lcs_error *error) {
+    const char *names[64];
+    for (size_t i = 0; i < count; i++) {
+        *kind = kinds[i];
+        if (strcmp(kinds[i]->name, name) == 0)
+            return LCS_OK;
+        if (i < LCS_LENGTH(names))
+            names[i] = kinds[i]->name;
+    }
+    return lcs_fail_unknown(error, role, name, names, LCS_MIN(count, LCS_LENGTH(names)));
+}
+
+static void describe_number(const lcs_param *param, lcs_text *text) {
+    lcs_text_add(text, param->type == LCS_WHOLE ? "a whole number" : "a number");
+    if (param->max != 0 && !param->above_min && !param->below_max) {
+        lcs_text_printf(text, " from %.12g to %.12g", param->min, param->max);
+        return;
+    }
+    if (isfinite(param->min))
+        lcs_text_printf(text, " %s %.12g", param->above_min ? "above" : "of at least", param->min);
+    if (param->max != 0)
+        lcs_text_printf(text, " and %s %.12g", param->below_max ? "below" : "at most", param->max);
+}
+
+void lcs_param_describe(const lcs_param *param, lcs_text *text) {
+    switch (param->type) {
+    case LCS_REAL:
+    case LCS_WHOLE:
+        describe_number(param, text);
+        break;
+    case LCS_FLAG:
+        lcs_text_add(text, "true or false");
+        break;
+    case LCS_CHOICE:
+        for (const char *const *choice = param->choices; *choice; choice++)
+            lcs_text_printf(text, "%s%s",
+                            choice == param->choices ? ""
+                            : choice[1]              ? ", "
+                                                     : " or ",
+                            *choice);
+        break;
+    case LCS_TEXT:
+        lcs_text_add(text, "a name");
+        break;
+    case LCS_PATH:
+        lcs_text_add(text, "a path");
+        break;
+    case LCS_LIST:
+        lcs_text_add(text, "a list");
+        break;
+    }
+}
+
+static bool parse_in_range(const lcs_param *param, const char *text, double *number) {
+    if (!lcs_parse_number(text, number))
+        return false;
+    if (param->type == LCS_REAL)
+        *number = lcs_round_to_label(*number);
+    else if (*number != floor(*number) || fabs(*number) > LCS_MAX_WHOLE)
+        return false;
+    *number += 0.0;
+    bool high_enough = param->above_min ? *number > param->min : *number >= param->min;
+    bool low_enough = param->below_max ? *number < param->max : *number <= param->max;
+    return high_enough && (param->max == 0 || low_enough);
+}
+
+static bool parse_flag(const char *text, lcs_value *value) {
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
+    for (size_t i = 0; i < LCS_LENGTH(words); i++) {
+        if (strcasecmp(words[i], text) == 0) {
+            value->number = (double)(i % 2);
+            value->text = words[i % 2];
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool parse_value(const lcs_param *param, const char *text, lcs_value *value) {
+    *value = (lcs_value){.present = true, .number = NAN};
+    if (param->type == LCS_REAL || param->type == LCS_WHOLE)
+        return parse_in_range(param, text, &value->number);
+    if (param->type == LCS_FLAG)
+        return parse_flag(text, value);
+    if (param->type != LCS_CHOICE) {
+        value->text = text;
+        return *text != '\0';
+    }
+    for (size_t i = 0; param->choices[i]; i++) {
+        if (strcmp(param->choices[i], text) == 0) {
+            value->number = (double)i;
+            value->text = param->choices[i];
+            return true;
+        }
+    }
+    return false;
+}
+
+lcs_status lcs_param_parse(const lcs_param *param, const char *text, lcs_value *value,
+                           lcs_error *error) {
+    if (parse_value(param, text, value))
+        return LCS_OK;
+    lcs_text wanted = {0};
+    lcs_param_describe(param, &wanted);
+    lcs_error_set(error, "%s is '%.200s', but must be %s", param->name, text,
+                  lcs_text_string(&wanted));
+    lcs_text_free(&wanted);
+    return LCS_BAD_INPUT;
+}
+
+lcs_value lcs_param_default(const lcs_param *param) {
+    const char *text = param->fallback;
+    if (!text && param->type == LCS_CHOICE)
+        text = param->choices[0];
+    if (!text && param->type == LCS_FLAG)
+        text = "false";
+    lcs_value value = {.number = NAN};
+    if (text)
+        parse_value(param, text, &value);
+    return value;
+}
+
+lcs_config lcs_config_start(const lcs_kind *kind) {
+    lcs_config config = {.kind = kind};
+    for (size_t i = 0; kind->params[i].name; i++)
+        config.values[i] = lcs_param_default(&kind->params[i]);
+    return config;
+}
+
+lcs_status lcs_config_set(lcs_config *config, const char *key, const char *text, lcs_pool *pool,
+                          lcs_error *error) {
+    const lcs_param *params = config->kind->params, *param = lcs_kind_param(config->kind, key);
+    if (!param) {
+        const char *names[LCS_MAX_PARAMS];
+        size_t count = 0;
+        for (; params[count].name; count++)
+            names[count] = params[count].name;
+        lcs_fail_unknown(error, "key", key, names, count);
+        lcs_error_prefix(error, "%s: ", config->kind->name);
+        return LCS_BAD_INPUT;
+    }
+    lcs_value value;
+    LCS_TRY(lcs_param_parse(param, text, &value, error));
+    if (value.text == text)
+        value.text = lcs_pool_string(pool, text);
+    value.given = true;
+    config->values[param - params] = value;
+    return lcs_pool_check(pool, error);
+}
+
+/* A strength given in one spelling replaces the default of another. */
+static lcs_status settle_strength(lcs_config *config, lcs_error *error) {
+    const lcs_param *params = config->kind->params, *given = NULL;
+    bool has_strength = false, has_value = false;
+    for (size_t i = 0; params[i].name; i++) {
+        if (!params[i].strength)
+            continue;
+        has_strength = true;
+        has_value |= config->values[i].present;
+        if (config->values[i].given && given)
+            return LCS_FAIL(error, LCS_BAD_INPUT,
+                            "%s and %s both set the strength of %s; keep one of them",
+                            params[i].name, given->name, config->kind->name);
+        if (config->values[i].given)
+            given = &params[i];
+    }
+    if (has_strength && !has_value)
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "%s needs its strength; add one of C, lambda (1/C) or cost (C/m)",
+                        config->kind->name);
+    for (size_t i = 0; given && params[i].name; i++)
+        if (params[i].strength && &params[i] != given)
+            config->values[i] = (lcs_value){.number = NAN};
+    return LCS_OK;
+}
+
+lcs_status lcs_config_finish(lcs_config *config, lcs_error *error) {
+    const lcs_kind *kind = config->kind;
+    for (size_t i = 0; kind->params[i].name; i++)
+        if (kind->params[i].required && !config->values[i].present)
+            return LCS_FAIL(error, LCS_BAD_INPUT, "%s needs the key %s (%s); add it", kind->name,
+                            kind->params[i].name, kind->params[i].help);
+    LCS_TRY(settle_strength(config, error));
+    return kind->check ? kind->check(config, error) : LCS_OK;
+}
+
+static lcs_value value_of(const lcs_config *config, const char *key) {
+    const lcs_param *param = lcs_kind_param(config->kind, key);
+    return param ? config->values[param - config->kind->params] : (lcs_value){.number = NAN};
+}
+
+bool lcs_config_given(const lcs_config *config, const char *key) {
+    return value_of(config, key).given;
+}
+
+bool lcs_config_flag(const lcs_config *config, const char *key) {
+    return value_of(config, key).number == 1;
+}
+
+bool lcs_config_is(const lcs_config *config, const char *key, const char *text) {
+    const char *own = value_of(config, key).text;
+    return own && strcmp(own, text) == 0;
+}
+
+double lcs_config_number(const lcs_config *config, const char *key) {
+    return value_of(config, key).number;
+}
+
+const char *lcs_config_text(const lcs_config *config, const char *key) {
+    return value_of(config, key).text;
+}
+
+size_t lcs_config_whole(const lcs_config *config, const char *key) {
+    return (size_t)value_of(config, key).number;
+}
+
+bool lcs_value_equal(const lcs_value *a, const lcs_value *b) {
+    if (!a->present || !b->present)
+        return a->present == b->present;
+    return a->text && b->text ? strcmp(a->text, b->text) == 0 : a->number == b->number;
+}
+
+bool lcs_config_same_except(const lcs_config *a, const lcs_config *b,
+                            const char *const *free_keys) {
+    if (a->kind != b->kind)
+        return false;
+    for (size_t i = 0; a->kind->params[i].name; i++) {
+        bool same = lcs_value_equal(&a->values[i], &b->values[i]);
+        for (const char *const *key = free_keys; !same && *key; key++)
+            same = strcmp(*key, a->kind->params[i].name) == 0;
+        if (!same)
+            return false;
+    }
+    return true;
+}
+
+void lcs_list_add(lcs_text *list, const char *item) {
+    if (list->length)
+        lcs_text_add(list, ",");
+    for (const char *c = item; *c; c++)
+        lcs_text_printf(list, "%s%c", *c == ',' || *c == '\\' ? "\\" : "", *c);
+}
+
+size_t lcs_list_split(const char *list, lcs_pool *pool, const char ***items) {
+    *items = NULL;
+    if (!list)
+        return 0;
+    char *out = LCS_NEW(pool, char, strlen(list) + 1);
+    *items = LCS_NEW(pool, const char *, strlen(list) + 1);
+    if (!out || !*items)
+        return 0;
+    size_t count = 0;
+    (*items)[count++] = out;
+    for (const char *c = list; *c; c++) {
+        if (*c == ',')
+            (*items)[count++] = ++out;
+        else if (*c == '\\' && c[1])
+            *out++ = *++c;
+        else
+            *out++ = *c;
+    }
+    return count;
+}
