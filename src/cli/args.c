@@ -1,0 +1,104 @@
+#include <string.h>
+
+#include "cli/command.h"
+
+static lcs_status find_option(const lcs_command *command, const char *word, lcs_pool *pool,
+                              const lcs_option **found, lcs_error *error) {
+    const char *names[64] = {"--help"};
+    size_t count = 1, length = strcspn(word, "=");
+    for (const lcs_option *option = command->options; option && option->name; option++) {
+        *found = option;
+        if (word[1] == '-' ? strlen(option->name) + 2 == length &&
+                                 strncmp(option->name, word + 2, length - 2) == 0
+                           : option->letter == word[1] && !word[2])
+            return LCS_OK;
+        if (count < LCS_LENGTH(names))
+            names[count++] = lcs_pool_printf(pool, "--%s", option->name);
+    }
+    const char *name = lcs_pool_printf(pool, "%.*s", (int)length, word);
+    LCS_TRY(lcs_pool_check(pool, error));
+    lcs_fail_unknown(error, "option", name, names, count);
+    return LCS_BAD_INPUT;
+}
+
+static lcs_status check_complete(const lcs_command *command, const lcs_args *args,
+                                 lcs_error *error) {
+    if (args->operand_count < command->min_operands)
+        return LCS_FAIL(error, LCS_BAD_INPUT, "%s needs %s; see 'lcsweep %s --help'", command->name,
+                        command->operands, command->name);
+    if (args->operand_count > command->max_operands)
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "'%s' is one argument too many; quote a label that has spaces, or see "
+                        "'lcsweep %s --help'",
+                        args->operands[command->max_operands], command->name);
+    for (const lcs_option *option = command->options; option && option->name; option++)
+        if (option->required && !lcs_args_has(args, option->name))
+            return LCS_FAIL(error, LCS_BAD_INPUT, "%s needs --%s %s (%s)", command->name,
+                            option->name, option->value, option->help);
+    return LCS_OK;
+}
+
+lcs_status lcs_args_parse(const lcs_command *command, int argc, char **argv, lcs_args *args,
+                          lcs_error *error) {
+    args->operands = LCS_NEW(args->pool, char *, (size_t)argc);
+    args->given = LCS_NEW(args->pool, lcs_given_option, (size_t)argc);
+    LCS_TRY(lcs_pool_check(args->pool, error));
+    bool options_ended = false;
+    for (int i = 1; i < argc; i++) {
+        char *word = argv[i];
+        if (options_ended || word[0] != '-' || !word[1]) {
+            args->operands[args->operand_count++] = word;
+            continue;
+        }
+        if (strcmp(word, "--") == 0) {
+            options_ended = true;
+            continue;
+        }
+        const lcs_option *option;
+        LCS_TRY(find_option(command, word, args->pool, &option, error));
+        const char *equals = strchr(word, '=');
+        if (equals && !option->value)
+            return LCS_FAIL(error, LCS_BAD_INPUT, "--%s takes no value", option->name);
+        if (option->value && !equals && i + 1 == argc)
+            return LCS_FAIL(error, LCS_BAD_INPUT, "%s needs a value, %s", word, option->value);
+        if (option->value && !option->repeats && lcs_args_has(args, option->name))
+            return LCS_FAIL(error, LCS_BAD_INPUT, "--%s is given twice; keep one", option->name);
+        const char *value = !option->value ? "" : equals ? equals + 1 : argv[++i];
+        args->given[args->given_count++] = (lcs_given_option){option->name, value};
+    }
+    return check_complete(command, args, error);
+}
+
+bool lcs_args_has(const lcs_args *args, const char *name) {
+    return lcs_args_text(args, name);
+}
+
+const char *lcs_args_text(const lcs_args *args, const char *name) {
+    for (size_t i = 0; i < args->given_count; i++)
+        if (strcmp(args->given[i].name, name) == 0)
+            return args->given[i].value;
+    return NULL;
+}
+
+lcs_status lcs_args_all(const lcs_args *args, const char *name, const char ***values, size_t *count,
+                        lcs_error *error) {
+    *values = LCS_NEW(args->pool, const char *, args->given_count);
+    *count = 0;
+    LCS_TRY(lcs_pool_check(args->pool, error));
+    for (size_t i = 0; i < args->given_count; i++)
+        if (strcmp(args->given[i].name, name) == 0)
+            (*values)[(*count)++] = args->given[i].value;
+    return LCS_OK;
+}
+
+lcs_status lcs_args_number(const lcs_args *args, const lcs_param *param, double *number,
+                           lcs_error *error) {
+    const char *text = lcs_args_text(args, param->name);
+    lcs_value value = lcs_param_default(param);
+    if (text && lcs_param_parse(param, text, &value, error) != LCS_OK) {
+        lcs_error_prefix(error, "--");
+        return LCS_BAD_INPUT;
+    }
+    *number = value.number;
+    return LCS_OK;
+}

@@ -1,0 +1,69 @@
+/* What a command is: a table of options, from which parsing, help, the man page and completion all
+ * come, and a function. Commands write data to stdout and notes to stderr, and return errors. */
+#ifndef LCS_CLI_COMMAND_H
+#define LCS_CLI_COMMAND_H
+
+#include "core/param.h"
+
+typedef struct {
+    const char *name; /* without its dashes */
+    char letter;
+    const char *value; /* what the help calls its value; NULL for a switch */
+    bool required, repeats;
+    const char *help;
+} lcs_option;
+
+#define LCS_CSV_OPTION                                                                             \
+    { .name = "csv", .help = "write CSV instead of a table" }
+
+typedef struct {
+    const char *name, *value;
+} lcs_given_option;
+
+typedef struct {
+    char **operands;
+    size_t operand_count;
+    lcs_given_option *given;
+    size_t given_count;
+    lcs_pool *pool; /* freed when the command returns */
+} lcs_args;
+
+typedef struct {
+    const char *name, *operands;
+    size_t min_operands, max_operands;
+    const char *summary;       /* a few words, for the list of commands */
+    const char *details;       /* wrapped by the help; a newline starts a paragraph */
+    const char *example;       /* what follows "lcsweep " */
+    const lcs_option *options; /* ends with a NULL name */
+    lcs_status (*run)(const lcs_args *args, lcs_error *error);
+} lcs_command;
+
+#define LCS_PLANNED __attribute__((weak))
+extern const lcs_command lcs_run_command LCS_PLANNED, lcs_init_command LCS_PLANNED,
+    lcs_status_command LCS_PLANNED, lcs_reduce_command LCS_PLANNED, lcs_merge_command LCS_PLANNED,
+    lcs_summary_command LCS_PLANNED, lcs_export_command LCS_PLANNED, lcs_dips_command LCS_PLANNED,
+    lcs_compare_command LCS_PLANNED, lcs_fit_command LCS_PLANNED, lcs_inspect_command LCS_PLANNED,
+    lcs_plot_command LCS_PLANNED, lcs_report_command LCS_PLANNED, lcs_generate_command LCS_PLANNED,
+    lcs_train_command LCS_PLANNED, lcs_predict_command LCS_PLANNED, lcs_list_command LCS_PLANNED;
+
+/* Ends with NULL. */
+const lcs_command *const *lcs_commands(void);
+
+/* argv[0] is the command's name. */
+lcs_status lcs_args_parse(const lcs_command *command, int argc, char **argv, lcs_args *args,
+                          lcs_error *error);
+
+bool lcs_args_has(const lcs_args *args, const char *name);
+
+/* NULL if the option was not given. */
+const char *lcs_args_text(const lcs_args *args, const char *name);
+
+/* Every value of an option that repeats, in the order given. */
+lcs_status lcs_args_all(const lcs_args *args, const char *name, const char ***values, size_t *count,
+                        lcs_error *error);
+
+/* The option that `param` names, checked against its range; its default, or NaN, if not given. */
+lcs_status lcs_args_number(const lcs_args *args, const lcs_param *param, double *number,
+                           lcs_error *error);
+
+#endif

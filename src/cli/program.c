@@ -1,0 +1,84 @@
+/* Picks the command, and turns its status into a message and an exit status. */
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/help.h"
+#include "cluster/world.h"
+#include "sweep/runtime.h"
+
+const lcs_command *const *lcs_commands(void) {
+    static const lcs_command *const planned[] = {
+        &lcs_init_command,    &lcs_run_command,      &lcs_status_command,  &lcs_reduce_command,
+        &lcs_merge_command,   &lcs_summary_command,  &lcs_export_command,  &lcs_dips_command,
+        &lcs_compare_command, &lcs_fit_command,      &lcs_inspect_command, &lcs_plot_command,
+        &lcs_report_command,  &lcs_generate_command, &lcs_train_command,   &lcs_predict_command,
+        &lcs_list_command};
+    static const lcs_command *commands[LCS_LENGTH(planned) + 1];
+    for (size_t i = 0, count = 0; i < LCS_LENGTH(planned); i++)
+        if (planned[i])
+            commands[count++] = planned[i];
+    return commands;
+}
+
+static lcs_status find_command(const char *name, const lcs_command **command, lcs_error *error) {
+    const char *names[32];
+    size_t count = 0;
+    for (; (*command = lcs_commands()[count]); count++) {
+        names[count] = (*command)->name;
+        if (strcmp(names[count], name) == 0)
+            return LCS_OK;
+    }
+    lcs_fail_unknown(error, "command", name, names, count);
+    return LCS_BAD_INPUT;
+}
+
+static bool asks_for_help(const char *word) {
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static lcs_status dispatch(int argc, char **argv, lcs_pool *pool, lcs_error *error) {
+    if (argc < 2)
+        return LCS_FAIL(error, LCS_BAD_INPUT, "a command is needed; 'lcsweep --help' lists them");
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("lcsweep " LCS_VERSION);
+        return LCS_OK;
+    }
+    bool help = asks_for_help(argv[1]) || strcmp(argv[1], "help") == 0;
+    if (help && argc == 2) {
+        lcs_help_overview();
+        return LCS_OK;
+    }
+    const lcs_command *command;
+    LCS_TRY(find_command(argv[help ? 2 : 1], &command, error));
+    for (int i = 2; i < argc && strcmp(argv[i], "--") != 0; i++)
+        help |= asks_for_help(argv[i]);
+    if (help) {
+        lcs_help_command(command);
+        return LCS_OK;
+    }
+    lcs_args args = {.pool = pool};
+    LCS_TRY(lcs_args_parse(command, argc - 1, argv + 1, &args, error));
+    LCS_TRY(lcs_runtime_start(error));
+    return command->run(&args, error);
+}
+
+int lcs_main(int argc, char **argv) {
+    signal(SIGXFSZ, SIG_IGN); /* a file-size limit then gives an ordinary error */
+    lcs_pool pool = {0};
+    lcs_error error = {""};
+    lcs_status status = dispatch(argc, argv, &pool, &error);
+    lcs_pool_free(&pool);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == LCS_OK)
+        status = LCS_FAIL(&error, LCS_IO_FAILED, "cannot write the output: %s", strerror(errno));
+
+    /* Ranks agree on errors, so one speaks for all. They meet once more before leaving, as a
+     * launcher kills the speaker as soon as another rank fails. */
+    if (status != LCS_OK && error.message[0] && !lcs_world_launched_as_worker())
+        fprintf(stderr, "lcsweep: %s\n", error.message);
+    if (status == LCS_BAD_INPUT && lcs_world_was_launched())
+        lcs_world_start(&error);
+    lcs_world_stop();
+    return status == LCS_OK ? 0 : status == LCS_BAD_INPUT ? 2 : status == LCS_STOPPED ? 75 : 1;
+}

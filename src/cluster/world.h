@@ -1,0 +1,30 @@
+/* This process among the ranks. Functions marked collective must be called by every rank, and wait
+ * for the others without spinning. */
+#ifndef LCS_CLUSTER_WORLD_H
+#define LCS_CLUSTER_WORLD_H
+
+#include "learn/control.h"
+
+/* Read from the launcher's environment, without starting MPI. */
+bool lcs_world_was_launched(void);
+bool lcs_world_launched_as_worker(void);
+
+/* Collective. Starts MPI unless the program has. */
+lcs_status lcs_world_start(lcs_error *error);
+
+/* Collective. Ends MPI if lcs_world_start started it. */
+void lcs_world_stop(void);
+
+size_t lcs_world_rank(void);
+size_t lcs_world_size(void);
+
+/* Collective. Gives every rank the status and message of the first rank that failed. */
+lcs_status lcs_world_agree(lcs_status status, lcs_error *error);
+
+/* Collective. Copies rank 0's bytes to the others. */
+void lcs_world_broadcast(void *bytes, size_t size);
+
+/* For one fit that all ranks work on together. */
+lcs_control lcs_world_shared_fit(void);
+
+#endif

@@ -1,0 +1,78 @@
+#include "data/rows.h"
+
+#include <math.h>
+
+#include "core/random.h"
+
+double lcs_row_dot(const lcs_row *row, const double *w) {
+    if (row->layout == LCS_ROW_SINGLE)
+        return row->scale * lcs_dot_single(row->values, w, row->length);
+    if (row->layout == LCS_ROW_DOUBLE)
+        return row->scale * lcs_dot(row->values, w, row->length);
+    const double *values = row->values;
+    double sum = 0;
+    for (size_t k = 0; k < row->length; k++)
+        sum += values[k] * w[row->index[k]];
+    return row->scale * sum;
+}
+
+void lcs_row_axpy(const lcs_row *row, double a, double *w) {
+    a *= row->scale;
+    if (row->layout == LCS_ROW_SINGLE) {
+        lcs_axpy_single(a, row->values, w, row->length);
+    } else if (row->layout == LCS_ROW_DOUBLE) {
+        lcs_axpy(a, row->values, w, row->length);
+    } else {
+        const double *values = row->values;
+        for (size_t k = 0; k < row->length; k++)
+            w[row->index[k]] += a * values[k];
+    }
+}
+
+double lcs_row_squared_norm(const lcs_row *row) {
+    double sum = 0;
+    for (size_t k = 0; k < row->length; k++)
+        sum += lcs_row_value(row, k) * lcs_row_value(row, k);
+    return sum;
+}
+
+static void normalize_row(lcs_row *row) {
+    double squared = lcs_row_squared_norm(row);
+    if (!isnormal(squared)) {
+        /* The squares overflowed or vanished: bring the largest value to 1 first. */
+        double largest = 0;
+        for (size_t k = 0; k < row->length; k++)
+            largest = fmax(largest, fabs(lcs_row_value(row, k)));
+        if (largest == 0)
+            return;
+        row->scale /= largest;
+        squared = lcs_row_squared_norm(row);
+    }
+    row->scale /= sqrt(squared);
+}
+
+lcs_status lcs_rows_normalize(lcs_rows rows, lcs_pool *pool, lcs_rows *normalized,
+                              lcs_error *error) {
+    lcs_row *copies = lcs_pool_copy(pool, rows.row, rows.count, sizeof *copies);
+    LCS_TRY(lcs_pool_check(pool, error));
+    for (size_t i = 0; i < rows.count; i++)
+        normalize_row(&copies[i]);
+    *normalized = (lcs_rows){copies, rows.count, rows.features};
+    return LCS_OK;
+}
+
+lcs_status lcs_rows_shuffle(lcs_rows rows, uint64_t seed, uint64_t shuffle, lcs_pool *pool,
+                            lcs_rows *shuffled, lcs_error *error) {
+    *shuffled = rows;
+    if (shuffle == 0)
+        return LCS_OK;
+    uint32_t *order = LCS_NEW(pool, uint32_t, rows.count);
+    lcs_row *copies = LCS_NEW(pool, lcs_row, rows.count);
+    LCS_TRY(lcs_pool_check(pool, error));
+    lcs_stream stream = lcs_stream_open(seed, LCS_STREAM_PERMUTATION, shuffle, rows.count);
+    lcs_stream_permutation(&stream, order, rows.count);
+    for (size_t i = 0; i < rows.count; i++)
+        copies[i] = rows.row[order[i]];
+    shuffled->row = copies;
+    return LCS_OK;
+}

@@ -1,0 +1,59 @@
+/* Labelled rows as views. Shuffling, splitting, flipping labels and normalising all make a new
+ * array of these small descriptors, and leave the values, which ranks may share, where they are. */
+#ifndef LCS_DATA_ROWS_H
+#define LCS_DATA_ROWS_H
+
+#include "core/pool.h"
+#include "simd/simd.h"
+
+typedef enum {
+    LCS_ROW_SINGLE, /* `length` floats, for features 0 ... length - 1 */
+    LCS_ROW_DOUBLE, /* the same in doubles */
+    LCS_ROW_SPARSE  /* `length` doubles, for the rising features in `index` */
+} lcs_row_layout;
+
+/* The row's vector is `scale` times its values. Rows of one set may differ in layout. */
+typedef struct {
+    const void *values;
+    const uint32_t *index;
+    double scale;
+    uint32_t length;
+    int16_t label; /* +1 or -1 */
+    uint8_t layout;
+} lcs_row;
+
+typedef struct {
+    const lcs_row *row;
+    size_t count, features;
+} lcs_rows;
+
+/* The feature, and the scaled value, of the k-th stored entry. */
+static inline size_t lcs_row_feature(const lcs_row *row, size_t k) {
+    return row->layout == LCS_ROW_SPARSE ? row->index[k] : k;
+}
+
+static inline double lcs_row_value(const lcs_row *row, size_t k) {
+    return row->scale * (row->layout == LCS_ROW_SINGLE ? ((const float *)row->values)[k]
+                                                       : ((const double *)row->values)[k]);
+}
+
+static inline lcs_rows lcs_rows_prefix(lcs_rows rows, size_t count) {
+    rows.count = count;
+    return rows;
+}
+
+double lcs_row_dot(const lcs_row *row, const double *w);
+
+/* w += a x */
+void lcs_row_axpy(const lcs_row *row, double a, double *w);
+double lcs_row_squared_norm(const lcs_row *row);
+
+/* Copies the descriptors into `pool` with each scaled to unit length; a zero row stays zero. */
+lcs_status lcs_rows_normalize(lcs_rows rows, lcs_pool *pool, lcs_rows *normalized,
+                              lcs_error *error);
+
+/* The order in which a shuffle meets these rows. Shuffle 0 is the order given. */
+lcs_status lcs_rows_shuffle(lcs_rows rows, uint64_t seed, uint64_t shuffle, lcs_pool *pool,
+                            lcs_rows *shuffled, lcs_error *error);
+
+#endif

@@ -1,0 +1,43 @@
+#include "learn/loss.h"
+
+#include <math.h>
+
+lcs_loss lcs_config_loss(const lcs_config *config) {
+    if (lcs_config_is(config, "loss", "sigmoid"))
+        return (lcs_loss){LCS_LOSS_SIGMOID, lcs_config_number(config, "lipschitz")};
+    return (lcs_loss){.type = lcs_config_is(config, "loss", "log") ? LCS_LOSS_LOG : LCS_LOSS_HINGE};
+}
+
+double lcs_loss_value(lcs_loss loss, double margin) {
+    switch (loss.type) {
+    case LCS_LOSS_HINGE:
+        return margin >= 1 ? 0 : 1 - margin;
+    case LCS_LOSS_LOG:
+        return (margin < 0 ? -margin : 0) + log1p(exp(-fabs(margin)));
+    case LCS_LOSS_SIGMOID:
+        return 1 / (1 + exp(4 * loss.lipschitz * margin));
+    case LCS_LOSS_SQUARED:
+        return 0.5 * (1 - margin) * (1 - margin);
+    case LCS_LOSS_ABSOLUTE:
+        return fabs(0.5 - margin);
+    }
+    return NAN;
+}
+
+double lcs_loss_descent(lcs_loss loss, double margin) {
+    switch (loss.type) {
+    case LCS_LOSS_HINGE:
+        return margin <= 1;
+    case LCS_LOSS_LOG:
+        return 1 / (1 + exp(margin));
+    case LCS_LOSS_SIGMOID: {
+        double value = lcs_loss_value(loss, fabs(margin));
+        return 4 * loss.lipschitz * value * (1 - value);
+    }
+    case LCS_LOSS_SQUARED:
+        return 1 - margin;
+    case LCS_LOSS_ABSOLUTE:
+        return (margin < 0.5) - (margin > 0.5);
+    }
+    return NAN;
+}

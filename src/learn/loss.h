@@ -1,0 +1,27 @@
+/* Losses as functions of the margin z = y (w.x + b). */
+#ifndef LCS_LEARN_LOSS_H
+#define LCS_LEARN_LOSS_H
+
+#include "core/param.h"
+
+typedef enum {
+    LCS_LOSS_HINGE,   /* max(0, 1 - z) */
+    LCS_LOSS_LOG,     /* ln(1 + exp(-z)) */
+    LCS_LOSS_SIGMOID, /* 1 / (1 + exp(4 L z)) */
+    LCS_LOSS_SQUARED, /* (1 - z)^2 / 2 */
+    LCS_LOSS_ABSOLUTE /* |1/2 - z|, for models that store f - 1/2 */
+} lcs_loss_type;
+
+typedef struct {
+    lcs_loss_type type;
+    double lipschitz; /* the sigmoid's L */
+} lcs_loss;
+
+/* From the keys `loss` and `lipschitz`; the hinge loss where the learner has neither. */
+lcs_loss lcs_config_loss(const lcs_config *config);
+double lcs_loss_value(lcs_loss loss, double margin);
+
+/* Minus the derivative. At its kink the hinge loss gives 1. */
+double lcs_loss_descent(lcs_loss loss, double margin);
+
+#endif

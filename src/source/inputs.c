@@ -1,0 +1,88 @@
+#include "source/inputs.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+const lcs_block *lcs_inputs_find(const lcs_inputs *inputs, const char *key) {
+    const lcs_block *block = inputs->blocks;
+    while (block && strcmp(block->key, key) != 0)
+        block = block->next;
+    return block;
+}
+
+/* Maps the memory behind `descriptor`, or private memory if that is -1. */
+static lcs_block *map_block(lcs_inputs *inputs, const char *key, size_t size, int descriptor,
+                            int protection) {
+    lcs_block *block = LCS_NEW(&inputs->pool, lcs_block, 1);
+    const char *own_key = lcs_pool_string(&inputs->pool, key);
+    int flags = descriptor < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED;
+    void *bytes =
+        block && own_key ? mmap(NULL, size + 1, protection, flags, descriptor, 0) : MAP_FAILED;
+    if (bytes == MAP_FAILED) {
+        if (descriptor >= 0)
+            close(descriptor);
+        return NULL;
+    }
+    *block = (lcs_block){own_key, bytes, size, descriptor, inputs->blocks};
+    return inputs->blocks = block;
+}
+
+/* Unnamed memory: unlike /dev/shm it has no quota, and nothing is left behind after a kill. */
+static int shareable_memory(size_t size) {
+    int descriptor = memfd_create("lcsweep-data", MFD_CLOEXEC);
+    struct rlimit files;
+    bool spare = getrlimit(RLIMIT_NOFILE, &files) == 0 && (rlim_t)descriptor < files.rlim_cur / 2;
+    if (descriptor >= 0 && (!spare || ftruncate(descriptor, (off_t)size + 1) != 0)) {
+        close(descriptor);
+        return -1;
+    }
+    return descriptor;
+}
+
+lcs_status lcs_inputs_add(lcs_inputs *inputs, const char *key, size_t size, lcs_block **block,
+                          lcs_error *error) {
+    *block = map_block(inputs, key, size, shareable_memory(size), PROT_READ | PROT_WRITE);
+    return *block ? LCS_OK : lcs_out_of_memory(error);
+}
+
+bool lcs_inputs_attach(lcs_inputs *inputs, const char *key, size_t size, long process,
+                       int descriptor) {
+    static const char expected[] = "/memfd:lcsweep-data";
+    char path[64], target[sizeof expected] = "";
+    snprintf(path, sizeof path, "/proc/%ld/fd/%d", process, descriptor);
+    if (readlink(path, target, sizeof target - 1) < 0 || strcmp(target, expected) != 0)
+        return false;
+    int own = open(path, O_RDONLY | O_CLOEXEC);
+    lcs_block *block = own < 0 ? NULL : map_block(inputs, key, size, own, PROT_READ);
+    if (block) {
+        close(own);
+        block->descriptor = -1;
+    }
+    return block;
+}
+
+lcs_status lcs_inputs_note_file(lcs_inputs *inputs, const char *path, uint64_t checksum,
+                                lcs_error *error) {
+    lcs_input_file **tail = &inputs->files;
+    for (; *tail; tail = &(*tail)->next)
+        if (strcmp((*tail)->path, path) == 0)
+            return LCS_OK;
+    lcs_input_file file = {lcs_pool_string(&inputs->pool, path), checksum, NULL};
+    *tail = lcs_pool_copy(&inputs->pool, &file, 1, sizeof file);
+    return lcs_pool_check(&inputs->pool, error);
+}
+
+void lcs_inputs_free(lcs_inputs *inputs) {
+    for (const lcs_block *block = inputs->blocks; block; block = block->next) {
+        munmap(block->bytes, block->size + 1);
+        if (block->descriptor >= 0)
+            close(block->descriptor);
+    }
+    lcs_text_free(&inputs->notes);
+    lcs_pool_free(&inputs->pool);
+    *inputs = (lcs_inputs){0};
+}

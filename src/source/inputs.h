@@ -1,0 +1,47 @@
+/* The files that a sweep's sources read. Each is parsed once, on one rank, into a block of bytes
+ * that holds no pointers, so that other ranks can be handed it and a node needs one copy. */
+#ifndef LCS_SOURCE_INPUTS_H
+#define LCS_SOURCE_INPUTS_H
+
+#include "core/text.h"
+
+typedef struct lcs_block {
+    const char *key; /* names the files and every option that affects their parsing */
+    void *bytes;     /* a mapping of `size` bytes, read-only once it is filled */
+    size_t size;
+    int descriptor; /* of the memory behind it, or -1 if no other process can attach to it */
+    struct lcs_block *next;
+} lcs_block;
+
+typedef struct lcs_input_file {
+    const char *path; /* as written in the sweep file */
+    uint64_t checksum;
+    struct lcs_input_file *next;
+} lcs_input_file;
+
+/* Zeroed, it is empty and resolves paths against the current folder. */
+typedef struct {
+    const char *folder;
+    lcs_block *blocks;
+    lcs_input_file *files;
+    lcs_text notes; /* whole lines for the user, such as which column was taken as the label */
+    lcs_pool pool;
+} lcs_inputs;
+
+/* NULL if it has not been added. */
+const lcs_block *lcs_inputs_find(const lcs_inputs *inputs, const char *key);
+
+/* Adds a block of zeros, aligned to a page, for the caller to fill. */
+lcs_status lcs_inputs_add(lcs_inputs *inputs, const char *key, size_t size, lcs_block **block,
+                          lcs_error *error);
+
+/* Adds a block that another process on this node has filled. False if it cannot be reached. */
+bool lcs_inputs_attach(lcs_inputs *inputs, const char *key, size_t size, long process,
+                       int descriptor);
+
+/* Records the checksum of a file's contents, by which a resume notices that it has changed. */
+lcs_status lcs_inputs_note_file(lcs_inputs *inputs, const char *path, uint64_t checksum,
+                                lcs_error *error);
+void lcs_inputs_free(lcs_inputs *inputs);
+
+#endif

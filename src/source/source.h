@@ -1,0 +1,52 @@
+/* What a source is: a parameter table, and rows for each seed. */
+#ifndef LCS_SOURCE_SOURCE_H
+#define LCS_SOURCE_SOURCE_H
+
+#include "core/param.h"
+#include "data/scaling.h"
+#include "source/inputs.h"
+
+typedef struct {
+    const lcs_config *config;
+    size_t features;
+    double values_per_row;
+    size_t max_rows; /* training rows that it can supply; SIZE_MAX if endless */
+    size_t test_rows;
+    bool is_mixture;      /* it can be scored without test rows */
+    bool spherical;       /* and so can a normalised model with a bias */
+    lcs_scale_mode scale; /* for the caller to fit on each training prefix */
+    const void *data;     /* the type's own, inside the inputs */
+} lcs_source;
+
+/* What one seed fixes. */
+typedef struct {
+    lcs_rows train; /* in the order drawn: size m is the first m */
+    lcs_rows test;  /* a mixture's are drawn by lcs_sample_test_rows, when first wanted */
+    const struct lcs_mixture *mixture;
+    uint64_t seed;
+    lcs_pool pool;
+} lcs_sample;
+
+typedef struct {
+    lcs_kind kind;
+    /* Describes the source, whose `config` is set. It reads files only if `inputs` lacks them. */
+    lcs_status (*open)(lcs_source *source, lcs_inputs *inputs, lcs_error *error);
+    /* Fills a sample, whose `seed` is set, with the first `size` <= max_rows training rows. */
+    lcs_status (*draw)(const lcs_source *source, size_t size, lcs_sample *sample, lcs_error *error);
+} lcs_source_type;
+
+extern const lcs_source_type lcs_random8, lcs_fixed4, lcs_mixture_source;
+extern const lcs_source_type lcs_file_source __attribute__((weak));
+
+const lcs_kind *const *lcs_source_kinds(size_t *count);
+lcs_status lcs_source_find(const char *name, const lcs_kind **kind, lcs_error *error);
+
+/* `config` and `inputs` must outlive the source. */
+lcs_status lcs_source_open(const lcs_config *config, lcs_inputs *inputs, lcs_source *source,
+                           lcs_error *error);
+
+/* Free `sample->pool` afterwards, whatever the status. */
+lcs_status lcs_source_draw(const lcs_source *source, uint64_t seed, size_t size, lcs_sample *sample,
+                           lcs_error *error);
+
+#endif

@@ -1,0 +1,68 @@
+"""Runs the built program as a user would. Tests start in an empty folder of their own."""
+import csv
+import io
+import os
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+import xarray
+import yaml
+
+ROOT = Path(__file__).resolve().parents[2]
+GOLDEN = ROOT / "tests" / "golden"
+INPUTS = ROOT / "tests" / "inputs"
+PROGRAM = os.environ.get("LCSWEEP", str(ROOT / "build" / "lcsweep"))
+MPIRUN = shlex.split(os.environ.get("MPIRUN", "mpirun"))
+DATA = Path(os.environ.get("LCSWEEP_DATA", ROOT.parent / "shared" / "data"))
+ENVIRONMENT = {
+    **os.environ,
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_hwloc_base_binding_policy": "none",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+}
+
+
+def command_line(*args, ranks=None):
+    return ([*MPIRUN, "-n", str(ranks)] if ranks else []) + [PROGRAM, *map(str, args)]
+
+
+def lcsweep(*args, ranks=None, status=0, env=None, timeout=300, **options):
+    """Runs one command and checks its exit status, unless `status` is None."""
+    options.setdefault("text", True)
+    if "input" not in options:
+        options.setdefault("stdin", subprocess.DEVNULL)
+    done = subprocess.run(command_line(*args, ranks=ranks), capture_output=True, timeout=timeout,
+                          env={**ENVIRONMENT, **(env or {})}, **options)
+    assert status is None or done.returncode == status, (done.returncode, done.stderr)
+    return done
+
+
+def csv_rows(*args, **options):
+    return list(csv.DictReader(io.StringIO(lcsweep(*args, **options).stdout)))
+
+
+def write_sweep(sweep, path="sweep.yaml"):
+    text = sweep if isinstance(sweep, str) else yaml.safe_dump(sweep, sort_keys=False)
+    Path(path).write_text(text)
+    return path
+
+
+def load(path):
+    with xarray.open_dataset(path) as dataset:
+        return dataset.load()
+
+
+def run_sweep(sweep, *args, output="out.h5", **options):
+    """Runs a sweep, given as a dict or as YAML, and returns its results."""
+    lcsweep("run", write_sweep(sweep), "-o", output, *args, **options)
+    return load(output)
+
+
+def data_file(name):
+    if not (DATA / name).exists():
+        pytest.skip(f"the data set {name} is not in {DATA}; set LCSWEEP_DATA")
+    return DATA / name
