@@ -1,0 +1,22 @@
+/* Users' text, written so that whatever reads it next takes it for text. */
+#ifndef LCS_ANALYSIS_MARKUP_H
+#define LCS_ANALYSIS_MARKUP_H
+
+#include "core/text.h"
+
+/* Control characters, and bytes that are not UTF-8, become question marks. */
+void lcs_text_add_printable(lcs_text *text, const char *string);
+
+/* One field. An apostrophe goes before what a spreadsheet would run as a formula. */
+void lcs_text_add_csv(lcs_text *text, const char *string);
+
+/* One field that reads back to the same bits; empty for NaN. */
+void lcs_text_add_csv_number(lcs_text *text, double number);
+
+/* Fit for an element's content and for a quoted attribute. */
+void lcs_text_add_html(lcs_text *text, const char *string);
+
+/* The number of characters. */
+size_t lcs_string_width(const char *string);
+
+#endif
