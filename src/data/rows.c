@@ -1,19 +1,32 @@
 #include "data/rows.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/random.h"
+
+/* Four sums, so that each addition need not wait for the one before. */
+static double sparse_dot(const double *values, const uint32_t *index, size_t length,
+                         const double *w) {
+    double sums[4] = {0};
+    size_t k = 0;
+    for (; k + 4 <= length; k += 4) {
+        sums[0] += values[k] * w[index[k]];
+        sums[1] += values[k + 1] * w[index[k + 1]];
+        sums[2] += values[k + 2] * w[index[k + 2]];
+        sums[3] += values[k + 3] * w[index[k + 3]];
+    }
+    for (; k < length; k++)
+        sums[0] += values[k] * w[index[k]];
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+}
 
 double lcs_row_dot(const lcs_row *row, const double *w) {
     if (row->layout == LCS_ROW_SINGLE)
         return row->scale * lcs_dot_single(row->values, w, row->length);
     if (row->layout == LCS_ROW_DOUBLE)
         return row->scale * lcs_dot(row->values, w, row->length);
-    const double *values = row->values;
-    double sum = 0;
-    for (size_t k = 0; k < row->length; k++)
-        sum += values[k] * w[row->index[k]];
-    return row->scale * sum;
+    return row->scale * sparse_dot(row->values, row->index, row->length, w);
 }
 
 void lcs_row_axpy(const lcs_row *row, double a, double *w) {
@@ -30,10 +43,20 @@ void lcs_row_axpy(const lcs_row *row, double a, double *w) {
 }
 
 double lcs_row_squared_norm(const lcs_row *row) {
-    double sum = 0;
-    for (size_t k = 0; k < row->length; k++)
-        sum += lcs_row_value(row, k) * lcs_row_value(row, k);
-    return sum;
+    if (row->layout == LCS_ROW_SINGLE)
+        return lcs_squares_single(row->scale, row->values, row->length);
+    return lcs_squares(row->scale, row->values, row->length);
+}
+
+void lcs_row_expand(const lcs_row *row, double a, double *dense, size_t features) {
+    size_t filled = row->layout == LCS_ROW_SPARSE ? 0 : row->length;
+    memset(dense + filled, 0, (features - filled) * sizeof *dense);
+    if (row->layout == LCS_ROW_SINGLE)
+        lcs_scale_single(a * row->scale, row->values, dense, filled);
+    else if (row->layout == LCS_ROW_DOUBLE)
+        lcs_scale(a * row->scale, row->values, dense, filled);
+    else
+        lcs_row_axpy(row, a, dense);
 }
 
 static void normalize_row(lcs_row *row) {

@@ -48,6 +48,9 @@ double lcs_row_dot(const lcs_row *row, const double *w);
 void lcs_row_axpy(const lcs_row *row, double a, double *w);
 double lcs_row_squared_norm(const lcs_row *row);
 
+/* dense = a x, with its zeros written out */
+void lcs_row_expand(const lcs_row *row, double a, double *dense, size_t features);
+
 /* Copies the descriptors into `pool` with each scaled to unit length; a zero row stays zero. */
 lcs_status lcs_rows_normalize(lcs_rows rows, lcs_pool *pool, lcs_rows *normalized,
                               lcs_error *error);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "simd/elementary.h"
+
 lcs_loss lcs_config_loss(const lcs_config *config) {
     if (lcs_config_is(config, "loss", "sigmoid"))
         return (lcs_loss){LCS_LOSS_SIGMOID, lcs_config_number(config, "lipschitz")};
@@ -13,9 +15,9 @@ double lcs_loss_value(lcs_loss loss, double margin) {
     case LCS_LOSS_HINGE:
         return margin >= 1 ? 0 : 1 - margin;
     case LCS_LOSS_LOG:
-        return (margin < 0 ? -margin : 0) + log1p(exp(-fabs(margin)));
+        return (margin < 0 ? -margin : 0) + lcs_log1p_unit(lcs_exp(-fabs(margin)));
     case LCS_LOSS_SIGMOID:
-        return 1 / (1 + exp(4 * loss.lipschitz * margin));
+        return 1 / (1 + lcs_exp(4 * loss.lipschitz * margin));
     case LCS_LOSS_SQUARED:
         return 0.5 * (1 - margin) * (1 - margin);
     case LCS_LOSS_ABSOLUTE:
@@ -29,7 +31,7 @@ double lcs_loss_descent(lcs_loss loss, double margin) {
     case LCS_LOSS_HINGE:
         return margin <= 1;
     case LCS_LOSS_LOG:
-        return 1 / (1 + exp(margin));
+        return 1 / (1 + lcs_exp(margin));
     case LCS_LOSS_SIGMOID: {
         double value = lcs_loss_value(loss, fabs(margin));
         return 4 * loss.lipschitz * value * (1 - value);

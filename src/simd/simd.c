@@ -3,9 +3,19 @@
 #include <stdlib.h>
 
 #include "core/param.h"
+#include "simd/routines.h"
 
 static const char *const path_names[] = {"portable", "avx2", "avx512", NULL};
 static lcs_simd_path current_path = LCS_SIMD_PORTABLE;
+static const lcs_simd_routines *routines = &lcs_portable_routines;
+
+static const lcs_simd_routines *const path_routines[LCS_SIMD_PATHS] = {
+    [LCS_SIMD_PORTABLE] = &lcs_portable_routines,
+#ifdef __x86_64__
+    [LCS_SIMD_AVX2] = &lcs_avx2_routines,
+    [LCS_SIMD_AVX512] = &lcs_avx512_routines,
+#endif
+};
 
 static bool cpu_has(lcs_simd_path path) {
 #ifdef __x86_64__
@@ -22,6 +32,7 @@ bool lcs_simd_select(lcs_simd_path path) {
     if (!cpu_has(path))
         return false;
     current_path = path;
+    routines = path_routines[path];
     return true;
 }
 
@@ -51,25 +62,33 @@ const char *lcs_simd_name(lcs_simd_path path) {
 }
 
 double lcs_dot(const double *x, const double *y, size_t length) {
-    double sum = 0;
-    for (size_t i = 0; i < length; i++)
-        sum += x[i] * y[i];
-    return sum;
+    return routines->dot(x, y, length);
 }
 
-double lcs_dot_single(const float *x, const double *y, size_t length) {
-    double sum = 0;
-    for (size_t i = 0; i < length; i++)
-        sum += x[i] * y[i];
-    return sum;
+double lcs_squares(double a, const double *x, size_t length) {
+    return routines->squares(a, x, length);
 }
 
 void lcs_axpy(double a, const double *x, double *y, size_t length) {
-    for (size_t i = 0; i < length; i++)
-        y[i] += a * x[i];
+    routines->axpy(a, x, y, length);
+}
+
+void lcs_scale(double a, const double *x, double *y, size_t length) {
+    routines->scale(a, x, y, length);
+}
+
+double lcs_dot_single(const float *x, const double *y, size_t length) {
+    return routines->dot_single(x, y, length);
+}
+
+double lcs_squares_single(double a, const float *x, size_t length) {
+    return routines->squares_single(a, x, length);
 }
 
 void lcs_axpy_single(double a, const float *x, double *y, size_t length) {
-    for (size_t i = 0; i < length; i++)
-        y[i] += a * x[i];
+    routines->axpy_single(a, x, y, length);
+}
+
+void lcs_scale_single(double a, const float *x, double *y, size_t length) {
+    routines->scale_single(a, x, y, length);
 }

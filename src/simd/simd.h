@@ -22,6 +22,14 @@ const char *lcs_simd_name(lcs_simd_path path);
 double lcs_dot(const double *x, const double *y, size_t length);
 double lcs_dot_single(const float *x, const double *y, size_t length);
 
+/* |a x|^2 */
+double lcs_squares(double a, const double *x, size_t length);
+double lcs_squares_single(double a, const float *x, size_t length);
+
+/* y = a x, where y may be x */
+void lcs_scale(double a, const double *x, double *y, size_t length);
+void lcs_scale_single(double a, const float *x, double *y, size_t length);
+
 /* y += a x */
 void lcs_axpy(double a, const double *x, double *y, size_t length);
 void lcs_axpy_single(double a, const float *x, double *y, size_t length);

@@ -1,0 +1,22 @@
+#include "simd/routines.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define TARGET __attribute__((target("avx512f,avx512vl,avx512dq")))
+#define ROUTINES lcs_avx512_routines
+
+typedef __m512d vector;
+
+TARGET static inline vector widen(const float *x) {
+    return _mm512_cvtps_pd(_mm256_loadu_ps(x));
+}
+
+TARGET static inline double fold(const vector lanes[1]) {
+    __m256d four = _mm512_castpd512_pd256(lanes[0]) + _mm512_extractf64x4_pd(lanes[0], 1);
+    __m128d two = _mm256_castpd256_pd128(four) + _mm256_extractf128_pd(four, 1);
+    return two[0] + two[1];
+}
+
+#include "simd/routines_body.h"
+#endif

@@ -1,0 +1,20 @@
+/* The table that each vector path fills. Private to this layer. */
+#ifndef LCS_SIMD_ROUTINES_H
+#define LCS_SIMD_ROUTINES_H
+
+#include <stddef.h>
+
+typedef struct {
+    double (*dot)(const double *x, const double *y, size_t length);
+    double (*dot_single)(const float *x, const double *y, size_t length);
+    double (*squares)(double a, const double *x, size_t length);
+    double (*squares_single)(double a, const float *x, size_t length);
+    void (*axpy)(double a, const double *x, double *y, size_t length);
+    void (*axpy_single)(double a, const float *x, double *y, size_t length);
+    void (*scale)(double a, const double *x, double *y, size_t length);
+    void (*scale_single)(double a, const float *x, double *y, size_t length);
+} lcs_simd_routines;
+
+extern const lcs_simd_routines lcs_portable_routines, lcs_avx2_routines, lcs_avx512_routines;
+
+#endif
