@@ -1,0 +1,23 @@
+/* The keys of a file source as options of a command. */
+#ifndef LCS_CLI_DATA_OPTIONS_H
+#define LCS_CLI_DATA_OPTIONS_H
+
+#include "cli/command.h"
+
+// clang-format off
+#define LCS_DIALECT_OPTIONS                                                                        \
+    {.name = "header", .value = "true|false",                                                      \
+     .help = "CSV: whether the first row names the columns"},                                      \
+    {.name = "separator", .value = "NAME", .help = "CSV: comma, semicolon, tab, bar or space"},    \
+    {.name = "decimal", .value = "point|comma", .help = "CSV: the decimal mark"},                  \
+    {.name = "format", .value = "libsvm|csv",                                                      \
+     .help = "the format, where the contents do not show it"}
+// clang-format on
+
+/* Sets each key of the config for which an option of that name was given. */
+lcs_status lcs_args_set_keys(const lcs_args *args, lcs_config *config, lcs_error *error);
+
+/* Prints whole lines to standard error. */
+void lcs_print_data_notes(const lcs_text *notes);
+
+#endif

@@ -1,0 +1,237 @@
+/* `lcsweep train`: one fit on one file, printed as JSON. */
+#include <math.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "cli/data_options.h"
+#include "cluster/world.h"
+#include "core/file.h"
+#include "core/label.h"
+#include "data/dataset.h"
+#include "learn/model_file.h"
+#include "learn/registry.h"
+#include "source/file.h"
+
+typedef struct {
+    const lcs_args *args;
+    bool launched;
+    lcs_config learner, keys;
+    uint64_t seed, shuffle;
+    lcs_dataset dataset;
+    lcs_rows train, test;
+    lcs_predictor predictor;
+    lcs_fit fit;
+} training;
+
+static lcs_status read_whole(const lcs_args *args, const char *name, uint64_t *whole,
+                             lcs_error *error) {
+    const lcs_param param = {.name = name, .type = LCS_WHOLE, .fallback = "0"};
+    double number;
+    LCS_TRY(lcs_args_number(args, &param, &number, error));
+    *whole = (uint64_t)number;
+    return LCS_OK;
+}
+
+static lcs_status check_path(const training *t, const char *path, lcs_error *error) {
+    const char *output = lcs_args_text(t->args, "output");
+    if (output && lcs_file_same(output, path))
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "the model would overwrite the data in %s; give -o another path", path);
+    struct stat file;
+    bool pipe = strcmp(path, "-") == 0 || (stat(path, &file) == 0 && S_ISFIFO(file.st_mode));
+    if (pipe && t->launched && lcs_world_size() > 1)
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "%s is a pipe, but every rank reads the data; save it to a file",
+                        lcs_data_name(path));
+    return LCS_OK;
+}
+
+static lcs_status read_options(training *t, lcs_error *error) {
+    const lcs_args *args = t->args;
+    LCS_TRY(lcs_label_parse(lcs_args_text(args, "learner"), lcs_learner_find, args->pool,
+                            &t->learner, error));
+    LCS_TRY(read_whole(args, "seed", &t->seed, error));
+    LCS_TRY(read_whole(args, "shuffle", &t->shuffle, error));
+    t->keys = lcs_config_start(&lcs_file_source.kind);
+    LCS_TRY(lcs_config_set(&t->keys, "train", args->operands[0], args->pool, error));
+    LCS_TRY(lcs_args_set_keys(args, &t->keys, error));
+    const char *test = lcs_config_text(&t->keys, "test");
+    if (test && strcmp(test, "-") == 0 && strcmp(args->operands[0], "-") == 0)
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "standard input can be read only once; give --test a file");
+    LCS_TRY(check_path(t, args->operands[0], error));
+    return test ? check_path(t, test, error) : LCS_OK;
+}
+
+/* Marks the rows that a sweep would hold out with this seed. */
+static lcs_status mark_held_out(const training *t, bool *held, lcs_error *error) {
+    size_t rows = t->train.count, count;
+    uint32_t *order;
+    bool *positive = LCS_NEW(t->args->pool, bool, rows);
+    LCS_TRY(lcs_pool_check(t->args->pool, error));
+    for (size_t i = 0; i < rows; i++)
+        positive[i] = t->train.row[i].label > 0;
+    LCS_TRY(lcs_file_holdout(&t->keys, rows, &count, error));
+    LCS_TRY(lcs_file_order(&t->keys, t->seed, positive, rows, t->args->pool, &order, error));
+    for (size_t i = rows - count; i < rows; i++)
+        held[order[i]] = true;
+    return LCS_OK;
+}
+
+/* Applies `holdout` and `noise`, and leaves the rows in file order. */
+static lcs_status split_and_flip(training *t, lcs_error *error) {
+    bool holds_out = lcs_config_given(&t->keys, "holdout");
+    double noise = lcs_config_number(&t->keys, "noise");
+    if (!holds_out && noise == 0)
+        return LCS_OK;
+    lcs_rows all = t->train;
+    bool *held = LCS_NEW(t->args->pool, bool, all.count);
+    lcs_row *train = LCS_NEW(t->args->pool, lcs_row, all.count);
+    lcs_row *test = LCS_NEW(t->args->pool, lcs_row, all.count);
+    LCS_TRY(lcs_pool_check(t->args->pool, error));
+    if (holds_out) {
+        LCS_TRY(mark_held_out(t, held, error));
+        t->test = (lcs_rows){test, 0, all.features};
+    }
+    t->train = (lcs_rows){train, 0, all.features};
+    for (size_t i = 0; i < all.count; i++) {
+        lcs_row *row = held[i] ? &test[t->test.count++] : &train[t->train.count++];
+        *row = all.row[i];
+        if (!held[i] && lcs_file_flips(noise, t->seed, i))
+            row->label = (int16_t)-row->label;
+    }
+    return LCS_OK;
+}
+
+static lcs_status load_rows(training *t, lcs_error *error) {
+    const char *path = t->args->operands[0];
+    lcs_dataset *dataset = &t->dataset;
+    lcs_classes *classes = &t->predictor.classes;
+    LCS_TRY(lcs_dataset_read(path, lcs_config_text(&t->keys, "test"), &t->keys, dataset, error));
+    LCS_TRY(lcs_dataset_classes(dataset->labels.name, dataset->labels.count, &t->keys, path,
+                                classes, &dataset->notes, error));
+    LCS_TRY(lcs_dataset_rows(dataset, LCS_TRAIN_PART, classes, &t->train, error));
+    LCS_TRY(lcs_dataset_rows(dataset, LCS_TEST_PART, classes, &t->test, error));
+    return split_and_flip(t, error);
+}
+
+static lcs_status prepare(training *t, lcs_error *error) {
+    lcs_pool *pool = t->args->pool;
+    lcs_predictor *predictor = &t->predictor;
+    LCS_TRY(read_options(t, error));
+    lcs_status status = load_rows(t, error);
+    if (!lcs_world_launched_as_worker())
+        lcs_print_data_notes(&t->dataset.notes);
+    LCS_TRY(status);
+    predictor->schema = t->dataset.schema;
+    predictor->normalize = lcs_config_flag(&t->learner, "normalize");
+    predictor->learner = lcs_label_write(&t->learner, pool);
+    LCS_TRY(lcs_pool_check(pool, error));
+    LCS_TRY(
+        lcs_scaling_fit(t->train, lcs_file_scale_mode(&t->keys), pool, &predictor->scaling, error));
+    return lcs_predictor_prepare(predictor, t->train, pool, &t->train, error);
+}
+
+static lcs_status fit(training *t, lcs_error *error) {
+    lcs_control control = t->launched ? lcs_world_shared_fit() : (lcs_control){0};
+    lcs_slot chain = {0}, memo = {0};
+    lcs_problem problem = {.configs = &(const lcs_config *){&t->learner},
+                           .config_count = 1,
+                           .rows = t->train,
+                           .sample = t->train,
+                           .seed = t->seed,
+                           .shuffle = t->shuffle,
+                           .chain = &chain,
+                           .memo = &memo,
+                           .control = &control,
+                           .results = t->args->pool};
+    if (lcs_config_learner(&t->learner)->order == LCS_ORDER_PERMUTED)
+        LCS_TRY(
+            lcs_rows_shuffle(t->train, t->seed, t->shuffle, t->args->pool, &problem.rows, error));
+    lcs_status status = lcs_learner_fit(&problem, &t->fit, error);
+    lcs_slot_clear(&chain);
+    lcs_slot_clear(&memo);
+    t->predictor.model = t->fit.model;
+    return status == LCS_OK ? lcs_fit_check(&t->fit, error) : status;
+}
+
+static lcs_status report(const training *t, lcs_error *error) {
+    double accuracy = NAN, *scores;
+    if (t->test.count > 0) {
+        LCS_TRY(lcs_predictor_score(&t->predictor, t->test, t->args->pool, &scores, error));
+        accuracy = lcs_share_right(t->test, scores);
+    }
+    if (!t->fit.converged)
+        fputs("lcsweep: warning: the fit did not converge, so its status is 2; scale the data, or "
+              "regularise more\n",
+              stderr);
+    lcs_text json = {0};
+    lcs_model_write(&t->predictor, &t->fit, t->train.count, accuracy, &json);
+    const char *output = lcs_args_text(t->args, "output");
+    lcs_status status = json.failed ? lcs_out_of_memory(error)
+                        : output    ? lcs_file_write(output, &json, error)
+                                    : LCS_OK;
+    if (!json.failed)
+        fputs(lcs_text_string(&json), stdout);
+    lcs_text_free(&json);
+    return status;
+}
+
+static lcs_status agree(const training *t, lcs_status status, lcs_error *error) {
+    return t->launched ? lcs_world_agree(status, error) : status;
+}
+
+static lcs_status train(training *t, lcs_error *error) {
+    if (t->launched)
+        LCS_TRY(lcs_world_start(error));
+    LCS_TRY(agree(t, prepare(t, error), error));
+    LCS_TRY(agree(t, fit(t, error), error));
+    bool speaks = !t->launched || lcs_world_rank() == 0;
+    return agree(t, speaks ? report(t, error) : LCS_OK, error);
+}
+
+static lcs_status run(const lcs_args *args, lcs_error *error) {
+    training t = {.args = args, .launched = lcs_world_was_launched()};
+    lcs_status status = train(&t, error);
+    lcs_dataset_free(&t.dataset);
+    return status;
+}
+
+static const lcs_option options[] = {
+    {.name = "learner",
+     .value = "LEARNER",
+     .required = true,
+     .help = "the learner and its keys, such as 'svm C=100'"},
+    {.name = "test", .value = "FILE", .help = "add the accuracy on this file"},
+    {.name = "output", .letter = 'o', .value = "MODEL", .help = "save the model for predict"},
+    {.name = "seed", .value = "S", .help = "keys random draws, holdout and noise (0)"},
+    {.name = "shuffle", .value = "K", .help = "keys the order of rows, or their draws (0)"},
+    {.name = "holdout", .value = "SHARE", .help = "test on this share of the rows instead"},
+    {.name = "stratify", .help = "keep the ratio of the classes in the holdout"},
+    {.name = "noise", .value = "P", .help = "flip each training label with this chance"},
+    {.name = "positive", .value = "LABEL", .help = "the label that is +1, against all others"},
+    {.name = "scale", .value = "standard|minmax", .help = "scale each feature"},
+    {.name = "label", .value = "COLUMN", .help = "CSV: the label column, by name or number"},
+    {.name = "ignore", .value = "COLUMNS", .repeats = true, .help = "CSV: columns to leave out"},
+    {.name = "onehot",
+     .value = "COLUMNS",
+     .repeats = true,
+     .help = "CSV: columns that give one feature for each of their values"},
+    {.name = "missing", .value = "error|drop", .help = "CSV: what to do with an incomplete row"},
+    LCS_DIALECT_OPTIONS,
+    {.name = "first-index", .value = "0|1", .help = "LIBSVM: the index of the first feature"},
+    {0}};
+
+const lcs_command lcs_train_command = {
+    .name = "train",
+    .operands = "DATA",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "fit one model to a file",
+    .details = "Fits the learner to the rows of DATA in file order, and prints the model as JSON. "
+               "DATA is LIBSVM text or CSV, plain or packed by gzip, bzip2 or xz; - reads standard "
+               "input.\nThe status is 1, or 2 if the fit did not converge. Under mpirun, learners "
+               "that can share one fit among the ranks do so.",
+    .example = "train mail.csv --learner 'svm C=100' --ignore id --scale standard -o mail.json",
+    .options = options,
+    .run = run};

@@ -1,0 +1,82 @@
+/* Reading data files: LIBSVM text or CSV, plain or compressed, from a path or a pipe ("-"). */
+#ifndef LCS_DATA_DATASET_H
+#define LCS_DATA_DATASET_H
+
+#include "core/param.h"
+#include "data/classes.h"
+#include "data/matrix.h"
+#include "data/schema.h"
+
+/* The keys that steer reading. Any config that has some of them will do: that of a file source, or
+ * one of lcs_reading_kind, which has these and `positive`. */
+// clang-format off
+#define LCS_READING_PARAMS                                                                         \
+    {.name = "label", .type = LCS_TEXT,                                                            \
+     .help = "CSV: the label column, by name or by number from 1"},                                \
+    {.name = "ignore", .type = LCS_LIST, .help = "CSV: columns to leave out"},                     \
+    {.name = "onehot", .type = LCS_LIST,                                                           \
+     .help = "CSV: columns that give one feature for each of their values"},                       \
+    {.name = "missing", .type = LCS_CHOICE, .choices = LCS_CHOICES("error", "drop"),               \
+     .help = "CSV: what to do with a row that lacks a value"},                                     \
+    {.name = "header", .type = LCS_CHOICE, .choices = LCS_CHOICES("auto", "true", "false"),        \
+     .help = "CSV: whether the first row names the columns"},                                      \
+    {.name = "separator", .type = LCS_CHOICE,                                                      \
+     .choices = LCS_CHOICES("auto", "comma", "semicolon", "tab", "bar", "space"),                  \
+     .help = "CSV: what stands between columns"},                                                  \
+    {.name = "decimal", .type = LCS_CHOICE, .choices = LCS_CHOICES("auto", "point", "comma"),      \
+     .help = "CSV: the decimal mark"},                                                             \
+    {.name = "first_index", .type = LCS_CHOICE, .choices = LCS_CHOICES("auto", "0", "1"),          \
+     .help = "LIBSVM: the index of the first feature"},                                            \
+    {.name = "format", .type = LCS_CHOICE, .choices = LCS_CHOICES("auto", "libsvm", "csv"),        \
+     .help = "the format, where the contents do not show it"}
+#define LCS_POSITIVE_PARAM                                                                         \
+    {.name = "positive", .type = LCS_TEXT, .help = "the label that is +1, against all others"}
+// clang-format on
+
+extern const lcs_kind lcs_reading_kind;
+
+enum {
+    LCS_TRAIN_PART,
+    LCS_TEST_PART,
+    LCS_PARTS
+};
+
+/* Starts zeroed. Call lcs_dataset_free whatever the status of reading. */
+typedef struct {
+    lcs_schema schema;
+    lcs_names labels; /* every spelling met */
+    lcs_matrix part[LCS_PARTS];
+    uint64_t checksum[LCS_PARTS]; /* of each file's contents, unpacked */
+    lcs_text notes;               /* whole lines for the user */
+    lcs_pool pool;
+} lcs_dataset;
+
+/* Reads a training file and, unless `test` is NULL, a test file with the same features. */
+lcs_status lcs_dataset_read(const char *train, const char *test, const lcs_config *keys,
+                            lcs_dataset *dataset, lcs_error *error);
+
+/* Reads a test file alone, by the schema of an earlier training file. It may lack labels. Features
+ * that the schema lacks follow its own, and count in the data set's schema. */
+lcs_status lcs_dataset_read_like(const char *test, const lcs_schema *schema, const lcs_config *keys,
+                                 lcs_dataset *dataset, lcs_error *error);
+
+/* Chooses the classes among the labels of the file at `path`, by the key `positive`. */
+lcs_status lcs_dataset_classes(const char *const *labels, size_t count, const lcs_config *keys,
+                               const char *path, lcs_classes *classes, lcs_text *notes,
+                               lcs_error *error);
+
+/* A part's rows in file order. A row without a label, or with one of neither class, gets 0. */
+lcs_status lcs_dataset_rows(lcs_dataset *dataset, size_t part, const lcs_classes *classes,
+                            lcs_rows *rows, lcs_error *error);
+
+/* All that one file needs: reads it, chooses its classes and gives its rows, which last as long as
+ * the data set. `keys` may be NULL. */
+lcs_status lcs_dataset_load(const char *path, const lcs_config *keys, lcs_dataset *dataset,
+                            lcs_classes *classes, lcs_rows *rows, lcs_error *error);
+
+void lcs_dataset_free(lcs_dataset *dataset);
+
+/* What messages call the file at `path`. */
+const char *lcs_data_name(const char *path);
+
+#endif

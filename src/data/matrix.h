@@ -1,0 +1,49 @@
+/* The rows of one file, in four flat arrays. Zeroed, a matrix is empty and ready to grow. */
+#ifndef LCS_DATA_MATRIX_H
+#define LCS_DATA_MATRIX_H
+
+#include "data/rows.h"
+
+#define LCS_NO_LABEL UINT32_MAX
+
+typedef struct {
+    size_t rows, stored;
+    bool dense; /* every row holds every feature, and there is no `index` */
+    double *values;
+    uint32_t *index;
+    size_t *end;     /* of each row in `values` */
+    uint32_t *label; /* the number of each row's label among the data set's */
+    size_t row_room, value_room;
+} lcs_matrix;
+
+/* Makes room for one more row of up to `values` entries. */
+lcs_status lcs_matrix_reserve(lcs_matrix *matrix, size_t values, lcs_error *error);
+
+/* Zeros are left out, so that a matrix does not depend on whether its file spelled them. */
+static inline void lcs_matrix_put(lcs_matrix *matrix, uint32_t index, double value) {
+    matrix->index[matrix->stored] = index;
+    matrix->values[matrix->stored] = value;
+    matrix->stored += value != 0;
+}
+
+static inline void lcs_matrix_end_row(lcs_matrix *matrix, uint32_t label) {
+    matrix->end[matrix->rows] = matrix->stored;
+    matrix->label[matrix->rows++] = label;
+}
+
+/* Numbers the features from 0, and makes a matrix that is at least half full dense. */
+lcs_status lcs_matrix_finish(lcs_matrix *matrix, uint32_t first_index, size_t features,
+                             lcs_error *error);
+
+lcs_row lcs_matrix_row(const lcs_matrix *matrix, size_t i, size_t features, int16_t label);
+void lcs_matrix_free(lcs_matrix *matrix);
+
+/* Moves the matrix into `bytes`, freeing it piece by piece so that it is never held twice. The size
+ * is a multiple of 64. */
+size_t lcs_matrix_packed_size(const lcs_matrix *matrix);
+void lcs_matrix_pack(lcs_matrix *matrix, void *bytes);
+
+/* A view of a packed matrix, which is neither grown nor freed. */
+lcs_matrix lcs_matrix_view(const void *bytes);
+
+#endif

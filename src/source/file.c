@@ -1,0 +1,228 @@
+/* The `file` source: the user's rows, parsed once into a block that sources and ranks share. */
+#include "source/file.h"
+
+#include "core/file.h"
+#include "data/dataset.h"
+
+/* A block starts with this; the offsets count from there. */
+typedef struct {
+    _Alignas(64) size_t features;
+    size_t label_count, labels; /* the texts follow each other */
+    size_t part[LCS_PARTS];
+} packed_files;
+
+static lcs_matrix packed_part(const packed_files *files, size_t part) {
+    return lcs_matrix_view((const char *)files + files->part[part]);
+}
+
+static const char **packed_labels(const packed_files *files, lcs_pool *pool) {
+    const char **labels = LCS_NEW(pool, const char *, files->label_count);
+    const char *text = (const char *)files + files->labels;
+    for (size_t k = 0; labels && k < files->label_count; k++, text += strlen(text) + 1)
+        labels[k] = text;
+    return labels;
+}
+
+static lcs_status pack(lcs_dataset *dataset, const char *key, lcs_inputs *inputs,
+                       lcs_error *error) {
+    packed_files files = {.features = dataset->schema.features,
+                          .label_count = dataset->labels.count};
+    size_t size = sizeof files;
+    for (size_t part = 0; part < LCS_PARTS; part++) {
+        files.part[part] = size;
+        size += lcs_matrix_packed_size(&dataset->part[part]);
+    }
+    files.labels = size;
+    for (size_t k = 0; k < files.label_count; k++)
+        size += strlen(dataset->labels.name[k]) + 1;
+
+    lcs_block *block;
+    LCS_TRY(lcs_inputs_add(inputs, key, size, &block, error));
+    char *bytes = memcpy(block->bytes, &files, sizeof files), *text = bytes + files.labels;
+    for (size_t part = 0; part < LCS_PARTS; part++)
+        lcs_matrix_pack(&dataset->part[part], bytes + files.part[part]);
+    for (size_t k = 0; k < files.label_count; k++)
+        text = stpcpy(text, dataset->labels.name[k]) + 1;
+    return LCS_OK;
+}
+
+static void note_once(lcs_inputs *inputs, const lcs_text *notes) {
+    for (const char *line = lcs_text_string(notes), *next; *line; line = next) {
+        next = lcs_line_end(line) + 1;
+        size_t length = (size_t)(next - line);
+        if (!memmem(lcs_text_string(&inputs->notes), inputs->notes.length, line, length))
+            lcs_text_append(&inputs->notes, line, length);
+    }
+}
+
+static lcs_status read_files(const lcs_config *config, const char *key, lcs_inputs *inputs,
+                             lcs_dataset *dataset, lcs_error *error) {
+    const char *written[] = {lcs_config_text(config, "train"), lcs_config_text(config, "test")};
+    const char *paths[LCS_PARTS] = {NULL};
+    for (size_t part = 0; part < LCS_PARTS && written[part]; part++)
+        paths[part] = lcs_path_resolve(inputs->folder, written[part], &dataset->pool);
+    LCS_TRY(lcs_pool_check(&dataset->pool, error));
+    LCS_TRY(lcs_dataset_read(paths[LCS_TRAIN_PART], paths[LCS_TEST_PART], config, dataset, error));
+    for (size_t part = 0; part < LCS_PARTS && written[part]; part++)
+        LCS_TRY(lcs_inputs_note_file(inputs, written[part], dataset->checksum[part], error));
+    note_once(inputs, &dataset->notes);
+    return pack(dataset, key, inputs, error);
+}
+
+static const char *block_key(const lcs_config *config, lcs_pool *pool) {
+    const lcs_param parsing[] = {{.name = "train"}, {.name = "test"}, LCS_READING_PARAMS};
+    lcs_text key = {0};
+    lcs_text_add(&key, "file");
+    for (size_t i = 0; i < LCS_LENGTH(parsing); i++) {
+        const char *value = lcs_config_text(config, parsing[i].name);
+        lcs_text_add(&key, " ");
+        lcs_text_add_quoted(&key, value ? value : "");
+    }
+    return lcs_text_keep(&key, pool);
+}
+
+/* For each row of each part, whether its label is +1. */
+static lcs_status find_signs(const lcs_source *source, lcs_pool *pool, bool *positive[LCS_PARTS],
+                             lcs_text *notes, lcs_error *error) {
+    const packed_files *files = source->data;
+    const char **labels = packed_labels(files, pool);
+    bool *label_is_positive = LCS_NEW(pool, bool, files->label_count);
+    LCS_TRY(lcs_pool_check(pool, error));
+    lcs_classes classes;
+    LCS_TRY(lcs_dataset_classes(labels, files->label_count, source->config,
+                                lcs_config_text(source->config, "train"), &classes, notes, error));
+    for (size_t k = 0; k < files->label_count; k++)
+        label_is_positive[k] = lcs_classes_sign(&classes, labels[k]) > 0;
+    for (size_t part = 0; part < LCS_PARTS; part++) {
+        lcs_matrix matrix = packed_part(files, part);
+        positive[part] = LCS_NEW(pool, bool, matrix.rows);
+        LCS_TRY(lcs_pool_check(pool, error));
+        for (size_t i = 0; i < matrix.rows; i++)
+            positive[part][i] = label_is_positive[matrix.label[i]];
+    }
+    return LCS_OK;
+}
+
+/* Refuses before any work a centring that would fail on the largest prefix. */
+static lcs_status check_centring(const lcs_source *source, lcs_pool *pool, lcs_error *error) {
+    lcs_matrix train = packed_part(source->data, LCS_TRAIN_PART);
+    lcs_matrix test = packed_part(source->data, LCS_TEST_PART);
+    if (source->scale != LCS_SCALE_STANDARD || train.dense)
+        return LCS_OK;
+    bool *used = LCS_NEW(pool, bool, source->features);
+    LCS_TRY(lcs_pool_check(pool, error));
+    size_t shifted = 0;
+    for (size_t k = 0; k < train.stored; k++) {
+        shifted += !used[train.index[k]];
+        used[train.index[k]] = true;
+    }
+    return lcs_scaling_check_fill(train.rows + test.rows, train.stored + test.stored, shifted,
+                                  error);
+}
+
+static lcs_status describe(lcs_source *source, const packed_files *files, lcs_error *error) {
+    lcs_matrix train = packed_part(files, LCS_TRAIN_PART);
+    size_t held = 0;
+    if (!lcs_config_given(source->config, "test"))
+        LCS_TRY(lcs_file_holdout(source->config, train.rows, &held, error));
+    source->data = files;
+    source->features = files->features;
+    source->values_per_row = (double)train.stored / (double)train.rows;
+    source->max_rows = train.rows - held;
+    source->test_rows = held + packed_part(files, LCS_TEST_PART).rows;
+    source->scale = lcs_file_scale_mode(source->config);
+    return LCS_OK;
+}
+
+static lcs_status open_with(lcs_source *source, lcs_inputs *inputs, lcs_dataset *scratch,
+                            lcs_error *error) {
+    const char *key = block_key(source->config, &scratch->pool);
+    LCS_TRY(lcs_pool_check(&scratch->pool, error));
+    if (!lcs_inputs_find(inputs, key))
+        LCS_TRY(read_files(source->config, key, inputs, scratch, error));
+    LCS_TRY(describe(source, lcs_inputs_find(inputs, key)->bytes, error));
+    bool *positive[LCS_PARTS];
+    LCS_TRY(find_signs(source, &scratch->pool, positive, &scratch->notes, error));
+    note_once(inputs, &scratch->notes);
+    return check_centring(source, &scratch->pool, error);
+}
+
+static lcs_status open_files(lcs_source *source, lcs_inputs *inputs, lcs_error *error) {
+    lcs_dataset scratch = {0};
+    lcs_status status = open_with(source, inputs, &scratch, error);
+    lcs_dataset_free(&scratch);
+    return status;
+}
+
+static lcs_status draw_with(const lcs_source *source, size_t size, lcs_sample *sample,
+                            lcs_pool *scratch, lcs_text *notes, lcs_error *error) {
+    const lcs_matrix train = packed_part(source->data, LCS_TRAIN_PART);
+    const lcs_matrix test = packed_part(source->data, LCS_TEST_PART);
+    bool *positive[LCS_PARTS];
+    uint32_t *order;
+    LCS_TRY(find_signs(source, scratch, positive, notes, error));
+    LCS_TRY(lcs_file_order(source->config, sample->seed, positive[LCS_TRAIN_PART], train.rows,
+                           scratch, &order, error));
+    lcs_row *rows = LCS_NEW(&sample->pool, lcs_row, size + source->test_rows);
+    LCS_TRY(lcs_pool_check(&sample->pool, error));
+
+    double noise = lcs_config_number(source->config, "noise");
+    for (size_t i = 0; i < size; i++) {
+        bool up =
+            positive[LCS_TRAIN_PART][order[i]] != lcs_file_flips(noise, sample->seed, order[i]);
+        rows[i] = lcs_matrix_row(&train, order[i], source->features, up ? 1 : -1);
+    }
+    for (size_t i = 0; i < source->test_rows; i++) {
+        size_t at = test.rows ? i : order[source->max_rows + i];
+        bool up = positive[test.rows ? LCS_TEST_PART : LCS_TRAIN_PART][at];
+        rows[size + i] =
+            lcs_matrix_row(test.rows ? &test : &train, at, source->features, up ? 1 : -1);
+    }
+    sample->train = (lcs_rows){rows, size, source->features};
+    sample->test = (lcs_rows){rows + size, source->test_rows, source->features};
+    return LCS_OK;
+}
+
+static lcs_status draw(const lcs_source *source, size_t size, lcs_sample *sample,
+                       lcs_error *error) {
+    lcs_pool scratch = {0};
+    lcs_text notes = {0};
+    lcs_status status = draw_with(source, size, sample, &scratch, &notes, error);
+    lcs_text_free(&notes);
+    lcs_pool_free(&scratch);
+    return status;
+}
+
+static lcs_status check(const lcs_config *config, lcs_error *error) {
+    if (lcs_config_given(config, "test") && lcs_config_given(config, "holdout"))
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "holdout and test both say where the test rows come from; keep one");
+    return LCS_OK;
+}
+
+static const lcs_param params[] = {
+    {.name = "train", .type = LCS_PATH, .required = true, .help = "the training file"},
+    {.name = "test", .type = LCS_PATH, .help = "the test file"},
+    {.name = "holdout",
+     .max = 1,
+     .above_min = true,
+     .below_max = true,
+     .fallback = "0.25",
+     .help = "the share of rows kept for testing, where there is no test file"},
+    {.name = "noise", .max = 1, .fallback = "0", .help = "the chance that a training label flips"},
+    {.name = "stratify", .type = LCS_FLAG, .help = "keep the ratio of the classes at every size"},
+    LCS_POSITIVE_PARAM,
+    {.name = "scale",
+     .type = LCS_CHOICE,
+     .choices = LCS_CHOICES("none", "standard", "minmax"),
+     .help = "scale each feature, as fitted on the training rows alone"},
+    LCS_READING_PARAMS,
+    {0}};
+
+const lcs_source_type lcs_file_source = {
+    .kind = {.name = "file",
+             .help = "rows from LIBSVM text or CSV, scored on a test file or on held-out rows",
+             .params = params,
+             .check = check},
+    .open = open_files,
+    .draw = draw};
