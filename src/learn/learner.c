@@ -62,21 +62,48 @@ lcs_status lcs_fit_start_linear(const lcs_problem *problem, lcs_fit *fit, lcs_er
     return lcs_pool_check(problem->results, error);
 }
 
+lcs_status lcs_fit_start_kernel(const lcs_problem *problem, lcs_kernel kernel, lcs_fit *fit,
+                                lcs_error *error) {
+    fit->model.kernel = kernel;
+    fit->model.support = problem->rows;
+    fit->model.coefficients = LCS_NEW(problem->results, double, problem->rows.count);
+    return lcs_pool_check(problem->results, error);
+}
+
+typedef struct {
+    double loss;
+    size_t right;
+} totals;
+
+static void add_row(totals *so_far, lcs_loss loss, int label, double score) {
+    so_far->loss += isfinite(score) ? lcs_loss_value(loss, label * score) : NAN;
+    so_far->right += (score > 0) == (label > 0);
+}
+
+static void set_measures(lcs_fit *fit, totals all, size_t rows, double regulariser) {
+    fit->objective = regulariser + all.loss / (double)rows;
+    fit->train_accuracy = (double)all.right / (double)rows;
+}
+
+void lcs_fit_measure_scores(lcs_fit *fit, lcs_rows rows, const double *scores, lcs_loss loss,
+                            double regulariser) {
+    totals all = {0};
+    for (size_t i = 0; i < rows.count; i++)
+        add_row(&all, loss, rows.row[i].label, scores[i]);
+    set_measures(fit, all, rows.count, regulariser);
+}
+
 void lcs_fit_measure_linear(lcs_fit *fit, lcs_rows rows, const lcs_objective *objective) {
     const lcs_model *model = &fit->model;
-    double loss = 0;
-    size_t right = 0;
-    for (size_t i = 0; i < rows.count; i++) {
-        double score = lcs_row_dot(&rows.row[i], model->w) + model->b;
-        loss += isfinite(score) ? lcs_loss_value(objective->loss, rows.row[i].label * score) : NAN;
-        right += (score > 0) == (rows.row[i].label > 0);
-    }
+    totals all = {0};
+    for (size_t i = 0; i < rows.count; i++)
+        add_row(&all, objective->loss, rows.row[i].label,
+                lcs_row_dot(&rows.row[i], model->w) + model->b);
     double squared = lcs_dot(model->w, model->w, model->features);
     fit->weight_norm = sqrt(squared);
     if (objective->bias == LCS_BIAS_PENALIZED)
         squared += model->b * model->b;
-    fit->objective = 0.5 * objective->lambda * squared + loss / (double)rows.count;
-    fit->train_accuracy = (double)right / (double)rows.count;
+    set_measures(fit, all, rows.count, 0.5 * objective->lambda * squared);
 }
 
 void lcs_slot_clear(lcs_slot *slot) {

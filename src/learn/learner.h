@@ -117,6 +117,14 @@ lcs_status lcs_fit_check(const lcs_fit *fit, lcs_error *error);
 /* Gives the fit the linear model w = 0, b = 0. */
 lcs_status lcs_fit_start_linear(const lcs_problem *problem, lcs_fit *fit, lcs_error *error);
 
+/* Gives the fit a model over the training rows whose coefficients, and b, are 0. */
+lcs_status lcs_fit_start_kernel(const lcs_problem *problem, lcs_kernel kernel, lcs_fit *fit,
+                                lcs_error *error);
+
+/* Sets train_accuracy, and the objective to `regulariser` plus the mean loss of these scores. */
+void lcs_fit_measure_scores(lcs_fit *fit, lcs_rows rows, const double *scores, lcs_loss loss,
+                            double regulariser);
+
 /* Sets a linear fit's objective, train_accuracy and weight_norm in one pass over the rows. */
 void lcs_fit_measure_linear(lcs_fit *fit, lcs_rows rows, const lcs_objective *objective);
 

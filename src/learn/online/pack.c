@@ -1,0 +1,175 @@
+/* The run keeps g = K v, so a step reads one number, and a move adds one row of K to g.
+ *
+ * Moves are put off and added in packs, as in P-packSVM (Zhu et al., 2009). One collective call
+ * gathers g for the rows of a pack. Every rank then takes the pack's steps, correcting those
+ * numbers for the moves that are still pending. Last, each adds the rows that moved to its own
+ * share of g, and computes them in blocks if they are not in its cache.
+ *
+ * Each number in g meets the same single-precision entries in the same order whichever way it is
+ * reached, so neither the ranks, the packs nor the cache change a bit of the model. */
+#include "learn/online/pack.h"
+
+#include <math.h>
+
+#include "learn/kernel/gram.h"
+#include "learn/kernel/kernel.h"
+#include "learn/kernel/panel.h"
+
+enum {
+    /* With the whole matrix at hand, the moves that share one pass over g. */
+    SHORT_PACK = 4,
+    LEAST_PACK = 4 * LCS_LANES
+};
+
+typedef struct {
+    lcs_descent *descent;
+    const lcs_control *control;
+    lcs_share share;
+    lcs_gram *gram;
+    double *g;
+    size_t pending;
+    uint32_t moved[LCS_MAX_DRAWS];
+    double change[LCS_MAX_DRAWS];
+    lcs_prepared moved_rows, strip; /* for the entries among the rows of a pack */
+    lcs_panel *panel;
+} packed_run;
+
+/* Returns the change in the row's coefficient, which is then pending. */
+static double step(packed_run *self, uint32_t i, double g_now) {
+    double change = lcs_descent_step(self->descent, i, g_now);
+    if (change != 0) {
+        lcs_iterate_add(&self->descent->w, i, change);
+        self->moved[self->pending] = i;
+        self->change[self->pending++] = change;
+    }
+    lcs_iterate_count(&self->descent->w);
+    return change;
+}
+
+static void end_pack(packed_run *self) {
+    lcs_iterate *w = &self->descent->w;
+    lcs_gram_add(self->gram, self->moved, self->change, self->pending, self->g);
+    self->pending = self->moved_rows.count = 0;
+    if (lcs_iterate_needs_folding(w)) {
+        double *own = self->g + self->share.first;
+        lcs_scale(w->scale, own, own, self->share.count);
+        lcs_iterate_fold(w);
+    }
+}
+
+static void advance_with_whole_matrix(void *state, const uint32_t *draws, size_t count) {
+    packed_run *self = state;
+    for (size_t k = 0; k < count; k++) {
+        double g_now = self->g[draws[k]];
+        for (size_t p = 0; p < self->pending; p++)
+            g_now += self->change[p] * lcs_gram_single_row(self->gram, self->moved[p])[draws[k]];
+        step(self, draws[k], g_now);
+        if (self->pending == SHORT_PACK || lcs_iterate_needs_folding(&self->descent->w))
+            end_pack(self);
+    }
+}
+
+/* Entries as the Gram matrix would store them. */
+static void rounded_entries(const packed_run *self, const lcs_prepared *rows, size_t first,
+                            size_t count, lcs_line *tile) {
+    lcs_panel_entries(self->panel, rows, first, count, tile);
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < LCS_LANES; j++)
+            tile[i].lane[j] = (float)tile[i].lane[j];
+}
+
+/* Takes up to a panel of steps, and returns how many: a fold ends the pack early. */
+static size_t take_strip(packed_run *self, const uint32_t *draws, const double *gathered,
+                         size_t count) {
+    const lcs_row *rows = self->descent->rows.row;
+    const lcs_kernel_loops *loops = self->panel->loops;
+    lcs_line g_now = {0}, tile[LCS_TILE];
+    self->strip.count = 0;
+    for (size_t k = 0; k < count; k++) {
+        lcs_prepared_add(&self->strip, &rows[draws[k]]);
+        g_now.lane[k] = gathered[k];
+    }
+    lcs_panel_hold(self->panel, self->strip.row, count);
+    for (size_t first = 0; first < self->pending; first += LCS_TILE) {
+        size_t moves = LCS_MIN(LCS_TILE, self->pending - first);
+        rounded_entries(self, &self->moved_rows, first, moves, tile);
+        loops->weigh(self->change + first, tile, moves, &g_now);
+    }
+    size_t k = 0;
+    for (; k < count && !lcs_iterate_needs_folding(&self->descent->w); k++) {
+        double change = step(self, draws[k], g_now.lane[k]);
+        if (change != 0) {
+            lcs_prepared_add(&self->moved_rows, &rows[draws[k]]);
+            rounded_entries(self, &self->strip, k, 1, tile);
+            loops->weigh(&change, tile, 1, &g_now);
+        }
+    }
+    return k;
+}
+
+static void advance_in_packs(void *state, const uint32_t *draws, size_t count) {
+    packed_run *self = state;
+    double gathered[LCS_MAX_DRAWS];
+    for (size_t done = 0; done < count;) {
+        for (size_t k = done; k < count; k++)
+            gathered[k] = lcs_share_owns(self->share, draws[k]) ? self->g[draws[k]] : 0;
+        lcs_share_sum(self->control, gathered + done, count - done);
+        while (done < count && !lcs_iterate_needs_folding(&self->descent->w))
+            done +=
+                take_strip(self, draws + done, gathered + done, LCS_MIN(LCS_LANES, count - done));
+        end_pack(self);
+    }
+}
+
+static void read_coefficients(const void *state, bool summed, double *to) {
+    lcs_iterate_read(&((const packed_run *)state)->descent->w, summed, to);
+}
+
+/* As many steps as take a tenth of a second if each of them needs a new row of the kernel. */
+static size_t pack_size(lcs_rows rows, size_t ranks) {
+    lcs_shape shape = {0};
+    for (size_t i = 0; i < rows.count; i++)
+        shape.values_per_row += rows.row[i].length / (double)rows.count;
+    double row_seconds = lcs_kernel_entry_cost(&shape) * (double)rows.count;
+    return (size_t)fmax(LEAST_PACK,
+                        fmin(LCS_MAX_DRAWS, 0.1 * (double)LCS_MAX(ranks, 1) / row_seconds));
+}
+
+static lcs_status run(const lcs_problem *problem, lcs_descent *descent, lcs_pool *pool,
+                      lcs_slot *spare, lcs_fit *fits, lcs_tally *tallies, lcs_error *error) {
+    const lcs_control *control = problem->control;
+    lcs_rows rows = problem->rows;
+    packed_run self = {.descent = descent,
+                       .control = control,
+                       .share = lcs_share_of(control, rows.count),
+                       .g = LCS_NEW(pool, double, rows.count),
+                       .moved_rows = lcs_prepared_start(LCS_MAX_DRAWS, pool),
+                       .strip = lcs_prepared_start(LCS_LANES, pool),
+                       .panel = lcs_panel_new(fits->model.kernel, rows, pool)};
+    lcs_status status = lcs_pool_check(pool, error);
+    if (status == LCS_OK)
+        status = lcs_gram_open(problem, fits->model.kernel, true, spare, &self.gram, error);
+    LCS_TRY(lcs_share_agree(control, status, error));
+    /* A run of fewer steps than rows would leave most of the matrix unused. */
+    double steps = lcs_online_most_steps(problem->configs, problem->config_count);
+    bool whole = control->ranks <= 1 && lcs_gram_fits(self.gram) && steps >= (double)rows.count;
+    if (whole)
+        LCS_TRY(lcs_gram_fill(self.gram, control, error));
+    const lcs_online learner = {.state = &self,
+                                .advance = whole ? advance_with_whole_matrix : advance_in_packs,
+                                .read = read_coefficients,
+                                .tally = &descent->tally,
+                                .length = rows.count,
+                                .draws = whole ? LCS_MAX_DRAWS : pack_size(rows, control->ranks)};
+    return lcs_online_run(problem, &learner, fits, tallies, error);
+}
+
+lcs_status lcs_pack_run(const lcs_problem *problem, lcs_descent *descent, lcs_fit *fits,
+                        lcs_tally *tallies, lcs_error *error) {
+    lcs_pool pool = {0};
+    lcs_slot spare = {0};
+    lcs_status status = run(problem, descent, &pool, &spare, fits, tallies, error);
+    lcs_slot_clear(&spare);
+    lcs_pool_free(&pool);
+    return status;
+}

@@ -1,0 +1,78 @@
+/* One run of an online learner over drawn rows. Configs that differ only in `steps` and `average`
+ * are checkpoints of it, and get the bits that runs of their own would give. */
+#ifndef LCS_LEARN_ONLINE_RUN_H
+#define LCS_LEARN_ONLINE_RUN_H
+
+#include "learn/learner.h"
+
+#define LCS_STEPS_AND_AVERAGE_PARAMS                                                               \
+    {.name = "steps",                                                                              \
+     .type = LCS_WHOLE,                                                                            \
+     .min = 1,                                                                                     \
+     .max = 1e12,                                                                                  \
+     .fallback = "100000",                                                                         \
+     .help = "rows drawn; a list of them is one run, unless the schedule is constant"},            \
+    {                                                                                              \
+        .name = "average", .type = LCS_CHOICE, .choices = LCS_CHOICES("tail", "last", "all"),      \
+        .help = "the model: mean of the later half of the iterates, the last one, or mean of all"  \
+    }
+
+enum {
+    LCS_MAX_DRAWS = 1024
+};
+
+/* What regret needs to know about the steps so far. */
+typedef struct {
+    double paid;    /* loss plus regulariser, summed over the iterates that met the rows */
+    double longest; /* the greatest squared length of an iterate, where a bound needs it */
+} lcs_tally;
+
+typedef struct {
+    void *state;
+    /* Takes one step for each drawn row. */
+    void (*advance)(void *state, const uint32_t *draws, size_t count);
+    /* Writes out the sum of the iterates left by all steps if `summed`, and otherwise the last. */
+    void (*read)(const void *state, bool summed, double *to);
+    const lcs_tally *tally;
+    size_t length; /* of an iterate */
+    size_t draws;  /* to a call of `advance`, at most */
+} lcs_online;
+
+/* Collective. Fills fits[k].model.w where that is set, and otherwise its coefficients, which must
+ * start as zeros; and tallies[k], as of that config's last step. */
+lcs_status lcs_online_run(const lcs_problem *problem, const lcs_online *learner, lcs_fit *fits,
+                          lcs_tally *tallies, lcs_error *error);
+
+/* Sets a fit's train_accuracy and objective from its scores on the training rows and the value of
+ * its regulariser. If the problem wants it, also the regret against the fit's own model. */
+void lcs_online_measure(const lcs_problem *problem, lcs_loss loss, const double *scores,
+                        double regulariser, const lcs_tally *tally, lcs_fit *fit);
+
+bool lcs_online_shares_run(const lcs_config *a, const lcs_config *b);
+double lcs_online_most_steps(const lcs_config *const *configs, size_t count);
+
+/* Likely seconds for a linear learner whose steps cost time in proportion to a row's values. */
+double lcs_online_linear_cost(const lcs_config *const *configs, size_t count,
+                              const lcs_shape *shape);
+
+/* Steps that take a small part of a second, if each touches this many values. */
+static inline size_t lcs_online_draws(size_t values) {
+    return LCS_MAX(1, LCS_MIN(LCS_MAX_DRAWS, 4000000 / (values + 1)));
+}
+
+/* Rows come in random order, so the hardware cannot foresee them. */
+static inline void lcs_online_prefetch(lcs_rows rows, const uint32_t *draws, size_t k,
+                                       size_t count) {
+    if (k + 8 >= count)
+        return;
+    __builtin_prefetch(&rows.row[draws[k + 8]]);
+    __builtin_prefetch(rows.row[draws[k + 3]].values);
+    __builtin_prefetch(rows.row[draws[k + 3]].index);
+}
+
+/* Minus the loss's slope. These learners do not move on a margin of exactly 1. */
+static inline double lcs_online_descent(lcs_loss loss, double margin) {
+    return loss.type == LCS_LOSS_HINGE ? margin < 1 : lcs_loss_descent(loss, margin);
+}
+
+#endif

@@ -1,0 +1,152 @@
+/* The kernel loops, written once for every vector width. A path's file defines `vector`, `widen`,
+ * TARGET and LOOPS, and then includes this. */
+#include <math.h>
+#include <string.h>
+
+#include "simd/kernel_loops.h"
+
+#define INLINE static inline __attribute__((always_inline)) TARGET
+#define EACH(i, count) _Pragma("GCC unroll 16") for (size_t i = 0; (i) < (count); (i)++)
+
+enum {
+    WIDTH = sizeof(vector) / sizeof(double),
+    /* Enough independent vectors to hide the latency of an addition. */
+    CHAINS = 4,
+    STRIP = CHAINS * WIDTH,
+    /* Dense rows that share each load from the panel, as far as the registers go. */
+    TOGETHER = WIDTH == 8 ? 4 : 2
+};
+
+typedef uint64_t bits __attribute__((vector_size(sizeof(vector))));
+
+INLINE vector get(const double *from) {
+    vector x;
+    memcpy(&x, from, sizeof x);
+    return x;
+}
+
+INLINE void put(double *to, vector x) {
+    memcpy(to, &x, sizeof x);
+}
+
+/* The last three arguments are constants wherever this is inlined. */
+INLINE void dot_rows(const lcs_line *panel, const uint32_t *line_of, const lcs_operand *rows,
+                     lcs_line *dots, size_t count, bool sparse, bool single) {
+    for (size_t strip = 0; strip < LCS_LANES; strip += STRIP) {
+        vector sums[TOGETHER][CHAINS];
+        EACH(i, count) EACH(c, CHAINS) sums[i][c] = (vector){0};
+        for (size_t k = 0; k < rows->length; k++) {
+            const double *line = panel[line_of[sparse ? rows->index[k] : k]].lane + strip;
+            EACH(i, count) {
+                double value = rows[i].scale * (single ? ((const float *)rows[i].values)[k]
+                                                       : ((const double *)rows[i].values)[k]);
+                EACH(c, CHAINS) sums[i][c] += value * get(line + c * WIDTH);
+            }
+        }
+        EACH(i, count) EACH(c, CHAINS) put(dots[i].lane + strip + c * WIDTH, sums[i][c]);
+    }
+}
+
+INLINE bool dense_and_alike(const lcs_operand *rows) {
+    for (size_t i = 0; i < TOGETHER; i++)
+        if (rows[i].index || rows[i].length != rows->length || rows[i].single != rows->single)
+            return false;
+    return true;
+}
+
+TARGET static void dots(const lcs_line *panel, const uint32_t *line_of, const lcs_operand *rows,
+                        size_t count, lcs_line *out) {
+    for (size_t i = 0, taken; i < count; i += taken) {
+        taken = i + TOGETHER <= count && dense_and_alike(rows + i) ? TOGETHER : 1;
+        if (rows[i].index)
+            dot_rows(panel, line_of, rows + i, out + i, 1, true, false);
+        else if (taken == 1)
+            dot_rows(panel, line_of, rows + i, out + i, 1, false, rows[i].single);
+        else if (rows[i].single)
+            dot_rows(panel, line_of, rows + i, out + i, TOGETHER, false, true);
+        else
+            dot_rows(panel, line_of, rows + i, out + i, TOGETHER, false, false);
+    }
+}
+
+/* exp(x) = 2^k (even + odd) / (even - odd): Pade's (6, 6) approximant, for a remainder of at most
+ * ln(2)/2. Adding `shifter` rounds k and leaves it in the low bits. */
+INLINE vector exp_of_negative(vector x) {
+    const double shifter = 0x1.8p52, ln2_high = 0x1.62e42feep-1, ln2_low = 0x1.a39ef35793c76p-33;
+    vector shifted = x * M_LOG2E + shifter, k = shifted - shifter;
+    vector r = (x - k * ln2_high) - k * ln2_low, squared = r * r;
+    vector even = ((squared + 840) * squared + 75600) * squared + 665280;
+    vector odd = ((42 * squared + 10080) * squared + 332640) * r;
+    bits result = (bits)((even + odd) / (even - odd)) + ((bits)shifted << 52);
+    return (vector)(result & (bits)(x > -700));
+}
+
+TARGET static void gaussian(double gamma, const double *row_norms, const lcs_line *lane_norms,
+                            lcs_line *lines, size_t count) {
+    /* Two short loops overlap their iterations better than one long one. */
+    for (size_t i = 0; i < count; i++) {
+        EACH(v, LCS_LANES / WIDTH) {
+            double *at = lines[i].lane + v * WIDTH;
+            vector distance = (row_norms[i] + get(lane_norms->lane + v * WIDTH)) - 2 * get(at);
+            put(at, -gamma * (vector)((bits)distance & (bits)(distance > 0)));
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        for (double *at = lines[i].lane; at < lines[i].lane + LCS_LANES; at += WIDTH)
+            put(at, exp_of_negative(get(at)));
+}
+
+TARGET static void lift(double nu, lcs_line *lines, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        for (double *at = lines[i].lane; at < lines[i].lane + LCS_LANES; at += WIDTH)
+            put(at, 1 / (1 - nu * get(at)));
+}
+
+TARGET static void weigh(const double *weights, const lcs_line *lines, size_t count,
+                         lcs_line *sum) {
+    for (size_t strip = 0; strip < LCS_LANES; strip += STRIP) {
+        vector sums[CHAINS];
+        EACH(c, CHAINS) sums[c] = get(sum->lane + strip + c * WIDTH);
+        for (size_t i = 0; i < count; i++)
+            EACH(c, CHAINS) sums[c] += weights[i] * get(lines[i].lane + strip + c * WIDTH);
+        EACH(c, CHAINS) put(sum->lane + strip + c * WIDTH, sums[c]);
+    }
+}
+
+/* Several rows in one pass over y. `count` and `single` are constants. */
+INLINE void add_few_rows(const double *weights, const void *const *rows, size_t count, bool single,
+                         double *y, size_t length) {
+    const void *row[CHAINS];
+    double weight[CHAINS];
+    EACH(i, count) row[i] = rows[i], weight[i] = weights[i];
+    size_t j = 0;
+    for (; j + WIDTH <= length; j += WIDTH) {
+        vector sum = get(y + j);
+        EACH(i, count) {
+            sum += weight[i] *
+                   (single ? widen((const float *)row[i] + j) : get((const double *)row[i] + j));
+        }
+        put(y + j, sum);
+    }
+    for (; j < length; j++)
+        for (size_t i = 0; i < count; i++)
+            y[j] += weight[i] * (single ? ((const float *)row[i])[j] : ((const double *)row[i])[j]);
+}
+
+TARGET static void add_rows(const double *weights, const void *const *rows, size_t count,
+                            bool single, double *y, size_t length) {
+    for (size_t i = 0, taken; i < count; i += taken) {
+        taken = i + CHAINS <= count ? CHAINS : 1;
+        if (taken == 1 && single)
+            add_few_rows(weights + i, rows + i, 1, true, y, length);
+        else if (taken == 1)
+            add_few_rows(weights + i, rows + i, 1, false, y, length);
+        else if (single)
+            add_few_rows(weights + i, rows + i, CHAINS, true, y, length);
+        else
+            add_few_rows(weights + i, rows + i, CHAINS, false, y, length);
+    }
+}
+
+const lcs_kernel_loops LOOPS = {
+    .dots = dots, .gaussian = gaussian, .lift = lift, .weigh = weigh, .add_rows = add_rows};
