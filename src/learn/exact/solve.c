@@ -1,0 +1,169 @@
+#include "learn/exact/solve.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "learn/exact/methods.h"
+
+enum {
+    SMALL_ORDER = 512, /* up to here a factor stays in the cache, and pivots are cheap */
+    INTERIOR_STEPS = 20,
+    MOST_DESCENT_PASSES = 20000
+};
+
+/* The fit at the last size. It holds nothing computed from the rows' values, since scaling changes
+ * those from one size to the next. */
+typedef struct {
+    lcs_pool pool;
+    lcs_model model;
+    size_t rows;
+    double bound, *alpha;
+    bool *on_margin;
+} last_fit;
+
+static void forget(void *data) {
+    lcs_pool_free(&((last_fit *)data)->pool);
+    free(data);
+}
+
+static lcs_status remember(const lcs_exact *exact, const lcs_point *point, const lcs_model *model,
+                           lcs_slot *chain, lcs_error *error) {
+    lcs_slot_clear(chain);
+    last_fit *last = calloc(1, sizeof *last);
+    if (!last)
+        return lcs_out_of_memory(error);
+    last->model = *model;
+    last->model.w = lcs_pool_copy(&last->pool, model->w, model->features, sizeof *model->w);
+    last->rows = exact->rows.count;
+    last->bound = exact->bound;
+    last->alpha = lcs_pool_copy(&last->pool, point->alpha, last->rows, sizeof *point->alpha);
+    last->on_margin = lcs_pool_copy(&last->pool, point->on_margin, last->rows, sizeof(bool));
+    *chain = (lcs_slot){last, forget};
+    lcs_status status = lcs_pool_check(&last->pool, error);
+    if (status != LCS_OK)
+        lcs_slot_clear(chain);
+    return status;
+}
+
+static bool recall(const lcs_exact *exact, const lcs_slot *chain, lcs_point *point) {
+    const last_fit *last = chain->destroy == forget ? chain->data : NULL;
+    if (!last || last->rows > exact->rows.count)
+        return false;
+    lcs_exact_import(exact, &last->model, point->w);
+    for (size_t i = 0; i < last->rows; i++)
+        point->alpha[i] =
+            last->alpha[i] < last->bound ? LCS_MIN(last->alpha[i], exact->bound) : exact->bound;
+    memcpy(point->on_margin, last->on_margin, last->rows * sizeof(bool));
+    return true;
+}
+
+/* After a method that failed, and may have left anything behind. */
+static void restart_from_best(const lcs_exact *exact, lcs_point *point) {
+    memcpy(point->w, exact->best, exact->width * sizeof *point->w);
+    memset(point->alpha, 0, exact->rows.count * sizeof *point->alpha);
+}
+
+static lcs_status try_system(lcs_exact *exact, lcs_system_form form, lcs_point *point,
+                             lcs_error *error) {
+    if (lcs_exact_solved(exact))
+        return LCS_OK;
+    bool hinge = exact->objective.loss.type == LCS_LOSS_HINGE;
+    lcs_system system;
+    lcs_status status = lcs_system_open(exact, form, &system, error);
+    if (status == LCS_OK)
+        status = (hinge ? lcs_solve_by_interior : lcs_solve_by_newton)(&system, point, error);
+    lcs_pool_free(&system.pool);
+    if (!lcs_exact_solved(exact))
+        restart_from_best(exact, point);
+    /* An overflow late in a run still leaves an answer, with its gap. */
+    return status == LCS_NOT_FINITE && exact->dual > 0 ? LCS_OK : status;
+}
+
+static lcs_status try_factors(lcs_exact *exact, lcs_point *point, lcs_error *error) {
+    size_t rows = exact->rows.count, width = exact->width;
+    if (LCS_MIN(rows, width) > LCS_LARGEST_FACTOR)
+        return LCS_OK;
+    bool by_rows = lcs_rows_are_cheaper(&exact->shape);
+    LCS_TRY(try_system(exact, by_rows ? LCS_BY_ROWS : LCS_BY_FEATURES, point, error));
+    return width <= LCS_LARGEST_FACTOR ? try_system(exact, LCS_BY_QR, point, error) : LCS_OK;
+}
+
+/* The interior-point method is the sure way. The others are often far quicker, and each may spend
+ * about as long as that would take. */
+static lcs_status solve_hinge(lcs_exact *exact, lcs_point *point, bool warm, lcs_error *error) {
+    size_t order = LCS_MIN(exact->rows.count, exact->width);
+    double pass = lcs_pass_seconds(&exact->shape);
+    double budget = INTERIOR_STEPS * (lcs_factor_seconds(&exact->shape) + 16 * pass);
+    bool sparse = lcs_is_sparse(&exact->shape);
+    if (order > LCS_LARGEST_FACTOR)
+        return lcs_solve_by_descent(exact, point, MOST_DESCENT_PASSES * pass, error);
+    if (order <= SMALL_ORDER || (warm && !sparse))
+        LCS_TRY(lcs_solve_by_pivots(exact, point, 3 * budget, error));
+    else
+        LCS_TRY(lcs_solve_by_descent(exact, point, sparse ? budget : 0.2 * budget, error));
+    return try_factors(exact, point, error);
+}
+
+static lcs_status solve_smooth(lcs_exact *exact, lcs_point *point, lcs_error *error) {
+    if (LCS_MIN(exact->rows.count, exact->width) > LCS_LARGEST_FACTOR ||
+        lcs_factor_seconds(&exact->shape) > 300 * lcs_pass_seconds(&exact->shape))
+        LCS_TRY(try_system(exact, LCS_BY_PRODUCTS, point, error));
+    return try_factors(exact, point, error);
+}
+
+/* The loss is 0 at w = 0. The log loss only tends to that, and gets there by underflow. */
+static void solve_one_class(lcs_exact *exact) {
+    double margin = exact->objective.loss.type == LCS_LOSS_LOG ? 750 : 1;
+    exact->best[exact->rows.features] = exact->positives > 0 ? margin : -margin;
+    exact->primal = 0;
+}
+
+static lcs_status solve(lcs_exact *exact, const lcs_problem *problem, lcs_slot *chain, lcs_fit *fit,
+                        lcs_error *error) {
+    size_t rows = exact->rows.count;
+    lcs_point point = {LCS_NEW(exact->pool, double, exact->width),
+                       LCS_NEW(exact->pool, double, rows), LCS_NEW(exact->pool, bool, rows)};
+    LCS_TRY(lcs_pool_check(exact->pool, error));
+    bool warm = chain && recall(exact, chain, &point);
+    if (lcs_exact_free_bias(exact) && (exact->positives == 0 || exact->positives == rows))
+        solve_one_class(exact);
+    else if (exact->objective.loss.type == LCS_LOSS_HINGE)
+        LCS_TRY(solve_hinge(exact, &point, warm, error));
+    else
+        LCS_TRY(solve_smooth(exact, &point, error));
+    LCS_TRY(lcs_exact_report(exact, exact->best, problem, fit, error));
+    fit->gap = lcs_exact_gap(exact);
+    fit->converged = lcs_exact_solved(exact);
+    if (chain && fit->converged && exact->primal > 0)
+        return remember(exact, &point, &fit->model, chain, error);
+    return LCS_OK;
+}
+
+lcs_status lcs_exact_fit(const lcs_problem *problem, lcs_loss loss, double tolerance, bool warm,
+                         lcs_fit *fit, lcs_error *error) {
+    lcs_pool pool = {0};
+    lcs_exact exact;
+    lcs_status status = lcs_exact_open(problem, tolerance, &pool, &exact, error);
+    exact.objective.loss = loss;
+    if (status == LCS_OK)
+        status = solve(&exact, problem, warm ? problem->chain : NULL, fit, error);
+    lcs_pool_free(&pool);
+    return status;
+}
+
+double lcs_exact_cost(const lcs_objective *objective, const lcs_shape *shape) {
+    double pass = lcs_pass_seconds(shape);
+    (void)objective;
+    return pass * (shape->warm ? 200 : 1000);
+}
+
+double lcs_exact_memory(const lcs_config *config, const lcs_shape *shape) {
+    (void)config;
+    double rows = (double)shape->rows, width = (double)shape->features + 1;
+    double values = rows * shape->values_per_row, order = fmin(rows, width);
+    double doubles = 16 * (rows + width) + 0.5 * values;
+    if (order <= LCS_LARGEST_FACTOR)
+        doubles += order * (order + 320) + (lcs_rows_are_cheaper(shape) ? values : 0);
+    return sizeof(double) * doubles;
+}

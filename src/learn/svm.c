@@ -1,0 +1,47 @@
+/* The exact minimum of (lambda/2) |w|^2 + mean loss, with the hinge or the log loss. It stops when
+ * the relative duality gap over all rows is within `tolerance`. */
+#include "learn/exact/solve.h"
+#include "learn/registry.h"
+
+static lcs_status fit(const lcs_problem *problem, lcs_fit *fits, lcs_error *error) {
+    const lcs_config *config = problem->configs[0];
+    return lcs_exact_fit(problem, lcs_config_loss(config), lcs_config_number(config, "tolerance"),
+                         true, fits, error);
+}
+
+static double cost(const lcs_config *const *configs, size_t count, const lcs_shape *shape) {
+    (void)count;
+    lcs_objective objective = lcs_config_objective(configs[0], shape->rows);
+    return lcs_exact_cost(&objective, shape);
+}
+
+static const lcs_param params[] = {
+    {.name = "lambda", .above_min = true, .strength = true, .help = "L2 strength"},
+    LCS_C_AND_COST_PARAMS,
+    {.name = "bias",
+     .type = LCS_CHOICE,
+     .choices = LCS_CHOICES("free", "penalized", "none"),
+     .help = "the intercept: outside the norm, inside it, or absent"},
+    {.name = "loss",
+     .type = LCS_CHOICE,
+     .choices = LCS_CHOICES("hinge", "log"),
+     .help = "the loss of a row's margin"},
+    {.name = "tolerance",
+     .above_min = true,
+     .max = 1,
+     .below_max = true,
+     .fallback = "1e-6",
+     .help = "the relative duality gap to reach"},
+    LCS_NORMALIZE_PARAM,
+    {0}};
+
+const lcs_learner lcs_svm = {
+    .kind = {.name = "svm",
+             .help = "the exact optimum, certified by a duality gap",
+             .params = params},
+    .order = LCS_ORDER_IGNORED,
+    .warm_starts = true,
+    .fit = fit,
+    .cost = cost,
+    .memory = lcs_exact_memory,
+};
