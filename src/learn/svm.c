@@ -4,15 +4,17 @@
 #include "learn/registry.h"
 
 static lcs_status fit(const lcs_problem *problem, lcs_fit *fits, lcs_error *error) {
-    const lcs_config *config = problem->configs[0];
-    return lcs_exact_fit(problem, lcs_config_loss(config), lcs_config_number(config, "tolerance"),
-                         true, fits, error);
+    return lcs_exact_run(problem, lcs_solve_certified, fits, error);
 }
 
 static double cost(const lcs_config *const *configs, size_t count, const lcs_shape *shape) {
     (void)count;
-    lcs_objective objective = lcs_config_objective(configs[0], shape->rows);
-    return lcs_exact_cost(&objective, shape);
+    return lcs_exact_cost(configs[0], shape);
+}
+
+static double memory(const lcs_config *config, const lcs_shape *shape) {
+    (void)config;
+    return lcs_exact_memory(shape);
 }
 
 static const lcs_param params[] = {
@@ -43,5 +45,5 @@ const lcs_learner lcs_svm = {
     .warm_starts = true,
     .fit = fit,
     .cost = cost,
-    .memory = lcs_exact_memory,
+    .memory = memory,
 };

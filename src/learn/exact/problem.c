@@ -41,15 +41,12 @@ static lcs_status drop_unused_features(lcs_exact *exact, size_t values, lcs_erro
     return LCS_OK;
 }
 
-lcs_status lcs_exact_open(const lcs_problem *problem, double tolerance, lcs_pool *pool,
-                          lcs_exact *exact, lcs_error *error) {
+static lcs_status set_up(const lcs_problem *problem, lcs_pool *pool, lcs_exact *exact,
+                         lcs_error *error) {
     lcs_rows rows = problem->rows;
-    *exact = (lcs_exact){.rows = rows,
-                         .objective = lcs_config_objective(problem->configs[0], rows.count),
-                         .tolerance = tolerance,
-                         .control = problem->control,
-                         .pool = pool,
-                         .primal = INFINITY};
+    *exact =
+        (lcs_exact){.rows = rows, .control = problem->control, .pool = pool, .primal = INFINITY};
+    lcs_learner_objective(problem->configs[0], rows.count, &exact->objective);
     exact->bound = 1 / (exact->objective.lambda * (double)rows.count);
     size_t longest = 0, values = 0;
     for (size_t i = 0; i < rows.count; i++) {
@@ -68,6 +65,24 @@ lcs_status lcs_exact_open(const lcs_problem *problem, double tolerance, lcs_pool
     exact->scratch.scores = LCS_NEW(pool, double, rows.count);
     exact->scratch.per_row = LCS_NEW(pool, double, rows.count);
     return lcs_pool_check(pool, error);
+}
+
+lcs_status lcs_exact_run(const lcs_problem *problem, lcs_exact_solver *solver, lcs_fit *fits,
+                         lcs_error *error) {
+    lcs_pool pool = {0};
+    lcs_exact exact;
+    lcs_status status = set_up(problem, &pool, &exact, error);
+    if (status == LCS_OK)
+        status = solver(&exact, problem, fits, error);
+    lcs_pool_free(&pool);
+    return status;
+}
+
+lcs_status lcs_exact_check_lengths(const lcs_exact *exact, lcs_error *error) {
+    for (size_t i = 0; i < exact->rows.count; i++)
+        if (!isfinite(lcs_row_squared_norm(&exact->rows.row[i])))
+            return lcs_overflowed(error);
+    return LCS_OK;
 }
 
 static size_t original_feature(const lcs_exact *exact, size_t j) {

@@ -30,9 +30,15 @@ typedef struct {
     } scratch; /* the certificate's */
 } lcs_exact;
 
-/* Starts from w = 0. Everything is allocated in `pool`. */
-lcs_status lcs_exact_open(const lcs_problem *problem, double tolerance, lcs_pool *pool,
-                          lcs_exact *exact, lcs_error *error);
+typedef lcs_status lcs_exact_solver(lcs_exact *exact, const lcs_problem *problem, lcs_fit *fits,
+                                    lcs_error *error);
+
+/* Sets up the first config's problem at w = 0, and frees it after the solver has run. */
+lcs_status lcs_exact_run(const lcs_problem *problem, lcs_exact_solver *solver, lcs_fit *fits,
+                         lcs_error *error);
+
+/* Fails if a row's squared length overflows. */
+lcs_status lcs_exact_check_lengths(const lcs_exact *exact, lcs_error *error);
 
 /* Makes `w` the fit's model, and measures it on the caller's rows. */
 lcs_status lcs_exact_report(const lcs_exact *exact, const double *w, const lcs_problem *problem,

@@ -119,8 +119,12 @@ static void solve_one_class(lcs_exact *exact) {
     exact->primal = 0;
 }
 
-static lcs_status solve(lcs_exact *exact, const lcs_problem *problem, lcs_slot *chain, lcs_fit *fit,
-                        lcs_error *error) {
+lcs_status lcs_solve_certified(lcs_exact *exact, const lcs_problem *problem, lcs_fit *fit,
+                               lcs_error *error) {
+    const lcs_config *config = problem->configs[0];
+    lcs_slot *chain = lcs_config_learner(config)->warm_starts ? problem->chain : NULL;
+    double tolerance = lcs_config_number(config, "tolerance");
+    exact->tolerance = isnan(tolerance) ? 1e-9 : tolerance;
     size_t rows = exact->rows.count;
     lcs_point point = {LCS_NEW(exact->pool, double, exact->width),
                        LCS_NEW(exact->pool, double, rows), LCS_NEW(exact->pool, bool, rows)};
@@ -140,26 +144,13 @@ static lcs_status solve(lcs_exact *exact, const lcs_problem *problem, lcs_slot *
     return LCS_OK;
 }
 
-lcs_status lcs_exact_fit(const lcs_problem *problem, lcs_loss loss, double tolerance, bool warm,
-                         lcs_fit *fit, lcs_error *error) {
-    lcs_pool pool = {0};
-    lcs_exact exact;
-    lcs_status status = lcs_exact_open(problem, tolerance, &pool, &exact, error);
-    exact.objective.loss = loss;
-    if (status == LCS_OK)
-        status = solve(&exact, problem, warm ? problem->chain : NULL, fit, error);
-    lcs_pool_free(&pool);
-    return status;
-}
-
-double lcs_exact_cost(const lcs_objective *objective, const lcs_shape *shape) {
+double lcs_exact_cost(const lcs_config *config, const lcs_shape *shape) {
     double pass = lcs_pass_seconds(shape);
-    (void)objective;
+    (void)config;
     return pass * (shape->warm ? 200 : 1000);
 }
 
-double lcs_exact_memory(const lcs_config *config, const lcs_shape *shape) {
-    (void)config;
+double lcs_exact_memory(const lcs_shape *shape) {
     double rows = (double)shape->rows, width = (double)shape->features + 1;
     double values = rows * shape->values_per_row, order = fmin(rows, width);
     double doubles = 16 * (rows + width) + 0.5 * values;

@@ -3,13 +3,13 @@
 #ifndef LCS_LEARN_EXACT_SOLVE_H
 #define LCS_LEARN_EXACT_SOLVE_H
 
-#include "learn/learner.h"
+#include "learn/exact/problem.h"
 
-/* With `warm` it starts from the chain, and leaves its answer there. */
-lcs_status lcs_exact_fit(const lcs_problem *problem, lcs_loss loss, double tolerance, bool warm,
-                         lcs_fit *fit, lcs_error *error);
+/* Reaches the key `tolerance`, or 1e-9 where there is none. A learner that declares `warm_starts`
+ * starts from the chain, and leaves its answer there. */
+lcs_exact_solver lcs_solve_certified;
 
-double lcs_exact_cost(const lcs_objective *objective, const lcs_shape *shape);
-double lcs_exact_memory(const lcs_config *config, const lcs_shape *shape);
+double lcs_exact_cost(const lcs_config *config, const lcs_shape *shape);
+double lcs_exact_memory(const lcs_shape *shape);
 
 #endif

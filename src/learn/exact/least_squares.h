@@ -1,0 +1,13 @@
+/* The least-squares fit with the shortest w: ridge regression's limit as lambda falls to 0. A free
+ * bias is not part of that length, so it is found by centring the features and the labels. */
+#ifndef LCS_LEARN_EXACT_LEAST_SQUARES_H
+#define LCS_LEARN_EXACT_LEAST_SQUARES_H
+
+#include "learn/exact/problem.h"
+
+lcs_exact_solver lcs_solve_least_squares;
+
+double lcs_least_squares_cost(const lcs_shape *shape);
+double lcs_least_squares_memory(const lcs_shape *shape);
+
+#endif
