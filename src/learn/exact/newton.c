@@ -67,6 +67,15 @@ static lcs_status advance(newton *state, bool first, lcs_error *error) {
     return LCS_OK;
 }
 
+/* A start that gets new rows very wrong has their slope but none of their curvature, which would
+ * send Newton's step far astray. So it is shortened for as long as that pays. */
+static void shorten_start(newton *state) {
+    const lcs_exact *exact = state->exact;
+    lcs_exact_margins(exact, state->w, state->margins);
+    lcs_scale(-1, state->w, state->step_w, exact->width);
+    lcs_axpy(step_length(state), state->step_w, state->w, exact->width);
+}
+
 lcs_status lcs_solve_by_newton(lcs_system *system, lcs_point *point, lcs_error *error) {
     lcs_exact *exact = system->exact;
     size_t count = exact->rows.count;
@@ -81,6 +90,7 @@ lcs_status lcs_solve_by_newton(lcs_system *system, lcs_point *point, lcs_error *
                     .step_w = LCS_NEW(pool, double, exact->width),
                     .step_alpha = LCS_NEW(pool, double, count)};
     LCS_TRY(lcs_pool_check(pool, error));
+    shorten_start(&state);
     for (int steps = 0, idle = 0; steps < MOST_STEPS && idle < PATIENCE; steps++) {
         double distance = exact->primal - exact->dual;
         LCS_TRY(advance(&state, steps == 0, error));

@@ -58,9 +58,9 @@ static bool recall(const lcs_exact *exact, const lcs_slot *chain, lcs_point *poi
     return true;
 }
 
-/* After a method that failed, and may have left anything behind. */
-static void restart_from_best(const lcs_exact *exact, lcs_point *point) {
-    memcpy(point->w, exact->best, exact->width * sizeof *point->w);
+/* A method that failed may have left anything behind. */
+static void restart(const lcs_exact *exact, lcs_point *point) {
+    memset(point->w, 0, exact->width * sizeof *point->w);
     memset(point->alpha, 0, exact->rows.count * sizeof *point->alpha);
 }
 
@@ -75,7 +75,7 @@ static lcs_status try_system(lcs_exact *exact, lcs_system_form form, lcs_point *
         status = (hinge ? lcs_solve_by_interior : lcs_solve_by_newton)(&system, point, error);
     lcs_pool_free(&system.pool);
     if (!lcs_exact_solved(exact))
-        restart_from_best(exact, point);
+        restart(exact, point);
     /* An overflow late in a run still leaves an answer, with its gap. */
     return status == LCS_NOT_FINITE && exact->dual > 0 ? LCS_OK : status;
 }
