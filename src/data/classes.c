@@ -1,6 +1,7 @@
 #include "data/classes.h"
 
 #include "data/decimal.h"
+#include "data/note.h"
 
 enum {
     LISTED_LABELS = 10
@@ -15,13 +16,6 @@ bool lcs_label_is_number(const char *label) {
     return label_number(label, &(double){0});
 }
 
-/* Lower case for ASCII, and for the second byte of a Latin-1 letter in UTF-8. */
-static int folded(const char *text, size_t i) {
-    int c = (unsigned char)text[i];
-    bool latin = i > 0 && (unsigned char)text[i - 1] == 0xc3 && c >= 0x80 && c <= 0x9e && c != 0x97;
-    return latin || (c >= 'A' && c <= 'Z') ? c + 0x20 : c;
-}
-
 int lcs_label_compare(const char *a, const char *b) {
     double x, y;
     bool a_is_number = label_number(a, &x), b_is_number = label_number(b, &y);
@@ -30,9 +24,9 @@ int lcs_label_compare(const char *a, const char *b) {
     if (a_is_number || b_is_number)
         return a_is_number ? -1 : 1;
     size_t i = 0;
-    while (a[i] && folded(a, i) == folded(b, i))
+    while (a[i] && lcs_folded(a, i) == lcs_folded(b, i))
         i++;
-    return folded(a, i) - folded(b, i);
+    return lcs_folded(a, i) - lcs_folded(b, i);
 }
 
 static size_t find_label(const char *const *labels, size_t count, const char *label) {
@@ -63,18 +57,19 @@ static lcs_status fail_with_labels(const char *const *distinct, size_t count, co
     else
         lcs_error_set(error,
                       "there are more than two labels: %s. Set positive to the one that stands "
-                      "against the rest (--positive on the command line)",
+                      "against the rest (--positive on the command line), or in CSV set label to "
+                      "another column",
                       lcs_text_string(&list));
     lcs_text_free(&list);
     return LCS_BAD_INPUT;
 }
 
 static bool sounds_negative(const char *label) {
-    static const char *const words[] = {"no", "n", "false", "f", "negative", "neg", "ham", "-"};
+    static const char *const words[] = {"no",  "n",   "false", "f", "negative",
+                                        "neg", "ham", "-",     NULL};
     double number;
-    return label_number(label, &number)
-               ? number <= 0
-               : find_label(words, LCS_LENGTH(words), label) < LCS_LENGTH(words);
+    return label_number(label, &number) ? number <= 0
+                                        : lcs_span_is_among(lcs_span_of(label), words);
 }
 
 lcs_status lcs_classes_choose(const char *const *labels, size_t count, const char *positive,
@@ -112,15 +107,28 @@ const char *lcs_classes_name(const lcs_classes *classes, int sign, lcs_pool *poo
                : lcs_pool_printf(pool, "not %s", sign > 0 ? classes->negative : classes->positive);
 }
 
+static void note_other_case(const char *own, const char *const *labels, size_t count,
+                            const char *file, lcs_text *notes) {
+    for (size_t i = 0; own && !lcs_label_is_number(own) && i < count; i++) {
+        if (lcs_label_compare(own, labels[i]) == 0 && strcmp(own, labels[i]) != 0) {
+            lcs_note(notes, file, "'%.*s' and '%.*s' are one label", LCS_SHOWN(lcs_span_of(own)),
+                     LCS_SHOWN(lcs_span_of(labels[i])));
+            return;
+        }
+    }
+}
+
 void lcs_classes_note(const lcs_classes *classes, const char *const *labels, size_t count,
                       const char *file, lcs_text *notes) {
     const char *distinct[LISTED_LABELS + 1];
     size_t found = distinct_labels(labels, count, distinct);
     if (found == 1)
-        lcs_text_printf(notes, "%s: every row has the label '%.*s', taken as %+d\n", file,
-                        LCS_SHOWN(lcs_span_of(labels[0])), classes->positive ? 1 : -1);
+        lcs_note(notes, file, "every row has the label '%.*s', taken as %+d",
+                 LCS_SHOWN(lcs_span_of(labels[0])), classes->positive ? 1 : -1);
     else if (found == 2 && !lcs_label_is_number(classes->positive))
-        lcs_text_printf(notes, "%s: '%.*s' is +1 and '%.*s' is -1\n", file,
-                        LCS_SHOWN(lcs_span_of(classes->positive)),
-                        LCS_SHOWN(lcs_span_of(classes->negative)));
+        lcs_note(notes, file, "'%.*s' is +1 and '%.*s' is -1",
+                 LCS_SHOWN(lcs_span_of(classes->positive)),
+                 LCS_SHOWN(lcs_span_of(classes->negative)));
+    note_other_case(classes->positive, labels, count, file, notes);
+    note_other_case(classes->negative, labels, count, file, notes);
 }

@@ -129,7 +129,7 @@ lcs_status lcs_dataset_rows(lcs_dataset *dataset, size_t part, const lcs_classes
         signs[k] = lcs_classes_sign(classes, dataset->labels.name[k]);
     for (size_t i = 0; i < matrix->rows; i++) {
         row[i] = lcs_matrix_row(matrix, i, dataset->schema.features, 0);
-        if (matrix->label[i] != LCS_NO_LABEL)
+        if (matrix->label[i] < dataset->labels.count)
             row[i].label = signs[matrix->label[i]];
     }
     *rows = (lcs_rows){row, matrix->rows, dataset->schema.features};

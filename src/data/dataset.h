@@ -55,8 +55,9 @@ typedef struct {
 lcs_status lcs_dataset_read(const char *train, const char *test, const lcs_config *keys,
                             lcs_dataset *dataset, lcs_error *error);
 
-/* Reads a test file alone, by the schema of an earlier training file. It may lack labels. Features
- * that the schema lacks follow its own, and count in the data set's schema. */
+/* Reads a test file alone, by the schema of an earlier training file. It may lack labels, and a
+ * dropped row keeps its place, as LCS_DROPPED_ROW. Features that the schema lacks follow its own,
+ * and count in the data set's schema. */
 lcs_status lcs_dataset_read_like(const char *test, const lcs_schema *schema, const lcs_config *keys,
                                  lcs_dataset *dataset, lcs_error *error);
 

@@ -5,6 +5,7 @@
 #include "data/rows.h"
 
 #define LCS_NO_LABEL UINT32_MAX
+#define LCS_DROPPED_ROW (UINT32_MAX - 1) /* holds the place of an incomplete row */
 
 typedef struct {
     size_t rows, stored;

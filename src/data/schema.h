@@ -15,13 +15,16 @@ typedef struct {
     const char *name; /* empty where the file gives none */
     lcs_column_role role;
     lcs_names levels; /* of a one-hot column: a feature each */
-} lcs_column;
+} lcs_data_column;
 
 typedef struct {
     size_t features;
-    uint32_t first_index; /* of LIBSVM text */
-    lcs_column *columns;  /* of CSV, all that the training file has; NULL for LIBSVM text */
+    uint32_t first_index;     /* of LIBSVM text */
+    lcs_data_column *columns; /* of CSV, all that the training file has; NULL for LIBSVM text */
     size_t column_count;
+    char separator;
+    char decimal_mark; /* as far as the training file shows it; else 0 */
+    bool drops_incomplete;
     bool named; /* the training file has a header */
 } lcs_schema;
 
@@ -30,7 +33,7 @@ static inline const char *lcs_column_role_name(lcs_column_role role) {
     return names[role];
 }
 
-static inline size_t lcs_column_features(const lcs_column *column) {
+static inline size_t lcs_column_features(const lcs_data_column *column) {
     return column->role == LCS_COLUMN_ONEHOT ? column->levels.count
                                              : column->role == LCS_COLUMN_NUMBER;
 }

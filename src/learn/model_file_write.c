@@ -41,7 +41,7 @@ static void add_flag(lcs_text *json, const char *key, bool flag) {
     lcs_text_add(json, flag ? "true" : "false");
 }
 
-static void add_column(lcs_text *json, const lcs_column *column) {
+static void add_column(lcs_text *json, const lcs_data_column *column) {
     lcs_text_add(json, "{\"name\": ");
     lcs_text_add_quoted(json, column->name);
     lcs_text_printf(json, ", \"role\": \"%s\"", lcs_column_role_name(column->role));
@@ -59,6 +59,9 @@ static void add_schema(lcs_text *json, const lcs_schema *schema) {
         return;
     }
     add_flag(json, "header", schema->named);
+    add_name(json, "separator", (char[]){schema->separator, '\0'});
+    add_name(json, "decimal", (char[]){schema->decimal_mark, '\0'});
+    add_flag(json, "drop_missing", schema->drops_incomplete);
     add_key(json, "columns");
     for (size_t c = 0; c < schema->column_count; c++) {
         lcs_text_add(json, c ? ",\n    " : "[\n    ");

@@ -105,15 +105,43 @@ static bool is_utf8(lcs_span line) {
     return true;
 }
 
+/* macOS writes an accent after its letter. Gives the one Latin-1 letter for both, or 0. */
+static uint32_t with_accent(char letter, uint32_t accent) {
+    static const struct {
+        uint16_t accent;
+        const char *letters, *joined;
+    } accents[] = {{0x300, "AEIOU", "\xc0\xc8\xcc\xd2\xd9"},
+                   {0x301, "AEIOUY", "\xc1\xc9\xcd\xd3\xda\xdd"},
+                   {0x302, "AEIOU", "\xc2\xca\xce\xd4\xdb"},
+                   {0x303, "ANO", "\xc3\xd1\xd5"},
+                   {0x308, "AEIOU", "\xc4\xcb\xcf\xd6\xdc"},
+                   {0x30a, "A", "\xc5"},
+                   {0x327, "C", "\xc7"}};
+    for (size_t i = 0; i < LCS_LENGTH(accents); i++)
+        for (size_t k = 0; accents[i].accent == accent && accents[i].letters[k]; k++)
+            if ((letter & ~0x20) == accents[i].letters[k])
+                return (unsigned char)accents[i].joined[k] | ((unsigned char)letter & 0x20u);
+    return 0;
+}
+
+static uint32_t plain_form(uint32_t code) {
+    uint32_t narrow = code - 0xfee0; /* of a full-width letter or digit */
+    if (narrow <= 'z' && (lcs_is_digit((char)narrow) || (narrow | 0x20) - 'a' < 26 ||
+                          narrow == '.' || narrow == '-'))
+        return narrow;
+    if (code == 0xa0 || code == 0x2009 || code == 0x202f || code == 0x3000)
+        return ' ';
+    return code == 0x2212 ? '-' : code;
+}
+
 static void clean_line(lcs_span line, lcs_text *text) {
     bool utf8 = is_utf8(line);
     for (size_t i = 0; i < line.length;) {
         uint32_t code;
         i += utf8 ? decode_utf8(line.text + i, &code) : decode_windows_1252(line.text + i, &code);
-        if (code == 0xa0 || code == 0x2009 || code == 0x202f)
-            code = ' ';
-        if (code == 0x2212)
-            code = '-';
+        uint32_t joined = text->length ? with_accent(text->data[text->length - 1], code) : 0;
+        text->length -= joined != 0;
+        code = joined ? joined : plain_form(code);
         if (code != BYTE_ORDER_MARK && code != 0x200b && code != 0x200e && code != 0x200f)
             lcs_text_add_character(text, code);
     }

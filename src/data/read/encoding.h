@@ -17,8 +17,8 @@ lcs_encoding lcs_encoding_guess(lcs_span head);
 /* Appends UTF-16 or UTF-32 as UTF-8. False if it is not that. */
 bool lcs_encoding_narrow(lcs_encoding *encoding, lcs_span bytes, lcs_text *text);
 
-/* Appends whole lines of UTF-8 or Windows-1252 as UTF-8. Marks of no width are dropped, and the
- * typesetter's spaces and minus become plain ones. */
+/* Appends whole lines of UTF-8 or Windows-1252 as UTF-8. Marks of no width are dropped, accents
+ * join their letters, and the typesetter's spaces, minus and wide digits become plain ones. */
 void lcs_encoding_clean(lcs_span lines, lcs_text *text);
 
 void lcs_text_add_character(lcs_text *text, uint32_t code);

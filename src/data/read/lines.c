@@ -123,7 +123,8 @@ lcs_status lcs_lines_extend(lcs_lines *lines, lcs_error *error) {
     for (const char *last = NULL; !last && !lines->ended;) {
         size_t from = text->length;
         LCS_TRY(read_chunk(lines, error));
-        if ((size_t)(lcs_line_end(text->data + from) - text->data) > LCS_MAX_LINE_BYTES)
+        if (!lines->any_length &&
+            (size_t)(lcs_line_end(text->data + from) - text->data) > LCS_MAX_LINE_BYTES)
             return LCS_FAIL(error, LCS_BAD_INPUT,
                             "%s:%zu: the line is longer than the limit of %s; are its line ends "
                             "lost?",

@@ -1,7 +1,5 @@
 #include "data/read/reader.h"
 
-#include <strings.h>
-
 #include "data/decimal.h"
 #include "data/limits.h"
 
@@ -48,13 +46,10 @@ lcs_status lcs_guess_format(lcs_lines *lines, bool *is_csv, lcs_error *error) {
 }
 
 bool lcs_span_is_missing(lcs_span text) {
-    static const char *const marks[] = {"",       "?",     ".",       "na",      "n/a",   "nan",
-                                        "-nan",   "null",  "<na>",    "\\N",     "#n/a",  "#nv",
-                                        "#null!", "#num!", "#value!", "#div/0!", "#ref!", "#name?"};
-    for (size_t i = 0; i < LCS_LENGTH(marks); i++)
-        if (strlen(marks[i]) == text.length && strncasecmp(marks[i], text.text, text.length) == 0)
-            return true;
-    return false;
+    static const char *const marks[] = {
+        "",     "?",   ".",      "na",    "n/a",     "nan",     "-nan",  "null",   "<na>", "\\N",
+        "#n/a", "#nv", "#null!", "#num!", "#value!", "#div/0!", "#ref!", "#name?", NULL};
+    return lcs_span_is_among(text, marks);
 }
 
 lcs_status lcs_reader_label(lcs_reader *reader, lcs_span text, uint32_t *label, lcs_error *error) {

@@ -3,6 +3,7 @@
 #define LCS_DATA_READ_READER_H
 
 #include "data/dataset.h"
+#include "data/note.h"
 #include "data/read/lines.h"
 
 typedef struct {

@@ -1,0 +1,119 @@
+/* `lcsweep predict`: a saved model's label for each row of a file. */
+#include <math.h>
+
+#include "analysis/table.h"
+#include "cli/data_options.h"
+#include "data/dataset.h"
+#include "data/note.h"
+#include "learn/model_file.h"
+
+typedef struct {
+    lcs_dataset dataset;
+    lcs_rows rows;
+    double *scores;
+    const char *class_name[2]; /* by whether the score is above zero */
+} prediction;
+
+static uint32_t label_of(const prediction *p, size_t row) {
+    return p->dataset.part[LCS_TEST_PART].label[row];
+}
+
+static const char *predicted(const prediction *p, size_t row) {
+    return label_of(p, row) == LCS_DROPPED_ROW ? NULL : p->class_name[p->scores[row] > 0];
+}
+
+static void print_labels(const prediction *p) {
+    for (size_t i = 0; i < p->rows.count; i++) {
+        for (const char *c = predicted(p, i) ? predicted(p, i) : "NA"; *c; c++)
+            putchar((unsigned char)*c < ' ' ? ' ' : *c);
+        putchar('\n');
+    }
+}
+
+static lcs_status print_csv(const prediction *p, lcs_error *error) {
+    static const lcs_column columns[] = {{.name = "row", .style = LCS_AS_NUMBER},
+                                         {.name = "prediction"},
+                                         {.name = "score", .style = LCS_AS_NUMBER},
+                                         {.name = "label"}};
+    const lcs_names *labels = &p->dataset.labels;
+    lcs_table table = lcs_table_start(columns, LCS_LENGTH(columns));
+    for (size_t i = 0; i < p->rows.count; i++) {
+        lcs_table_number(&table, (double)(i + 1));
+        lcs_table_text(&table, predicted(p, i));
+        lcs_table_number(&table, predicted(p, i) ? p->scores[i] : NAN);
+        lcs_table_text(&table,
+                       label_of(p, i) < labels->count ? labels->name[label_of(p, i)] : NULL);
+    }
+    return lcs_table_print(&table, LCS_CSV, stdout, error);
+}
+
+static void note_accuracy(prediction *p, const char *file) {
+    const lcs_names *labels = &p->dataset.labels;
+    size_t labelled = 0, right = 0;
+    for (size_t i = 0; i < p->rows.count; i++) {
+        if (label_of(p, i) >= labels->count)
+            continue;
+        if (p->rows.row[i].label == 0) {
+            lcs_note(&p->dataset.notes, file,
+                     "no accuracy, as the label '%.*s' of row %zu is not one of the model's",
+                     LCS_SHOWN(lcs_span_of(labels->name[label_of(p, i)])), i + 1);
+            return;
+        }
+        labelled++;
+        right += (p->scores[i] > 0) == (p->rows.row[i].label > 0);
+    }
+    if (labelled > 0)
+        lcs_note(&p->dataset.notes, file, "accuracy %.6g (%zu of %zu labelled rows)",
+                 (double)right / (double)labelled, right, labelled);
+}
+
+static lcs_status predict(const lcs_args *args, prediction *p, lcs_error *error) {
+    const char *model = args->operands[0], *data = args->operands[1];
+    if (strcmp(model, "-") == 0 && strcmp(data, "-") == 0)
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "standard input can be read only once; save the model with train -o");
+    lcs_predictor predictor;
+    lcs_config keys = lcs_config_start(&lcs_reading_kind);
+    LCS_TRY(lcs_args_set_keys(args, &keys, error));
+    LCS_TRY(lcs_model_read(model, args->pool, &predictor, error));
+    LCS_TRY(lcs_dataset_read_like(data, &predictor.schema, &keys, &p->dataset, error));
+    LCS_TRY(lcs_dataset_rows(&p->dataset, LCS_TEST_PART, &predictor.classes, &p->rows, error));
+    p->class_name[false] = lcs_classes_name(&predictor.classes, -1, args->pool);
+    p->class_name[true] = lcs_classes_name(&predictor.classes, 1, args->pool);
+    LCS_TRY(lcs_predictor_score(&predictor, p->rows, args->pool, &p->scores, error));
+    note_accuracy(p, lcs_data_name(data));
+    if (lcs_args_has(args, "csv"))
+        return print_csv(p, error);
+    print_labels(p);
+    return LCS_OK;
+}
+
+static lcs_status run(const lcs_args *args, lcs_error *error) {
+    prediction p = {0};
+    lcs_status status = predict(args, &p, error);
+    fflush(stdout);
+    lcs_print_data_notes(&p.dataset.notes);
+    lcs_dataset_free(&p.dataset);
+    return status;
+}
+
+static const lcs_option options[] = {
+    {.name = "csv", .help = "write row, prediction, score and label as CSV"},
+    {.name = "missing",
+     .value = "error|drop",
+     .help = "CSV: what to do with an incomplete row (as in training); a dropped one gives NA"},
+    LCS_DIALECT_OPTIONS,
+    {0}};
+
+const lcs_command lcs_predict_command = {
+    .name = "predict",
+    .operands = "MODEL DATA",
+    .min_operands = 2,
+    .max_operands = 2,
+    .summary = "apply a saved model to a file",
+    .details = "Prints a label for each row of DATA, spelled as in the training file. The rows are "
+               "read, scaled and normalised as the training rows were; - reads standard input.\n"
+               "DATA may lack labels. If it has them, the accuracy goes to standard error.",
+    .example = "predict mail.json new.csv --csv",
+    .options = options,
+    .run = run};

@@ -1,0 +1,165 @@
+/* Gives each column of a training file its role, from the keys `label`, `ignore` and `onehot`. */
+#include "data/read/csv.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+lcs_csv_title lcs_csv_column_title(const lcs_csv *csv, size_t column) {
+    lcs_csv_title title;
+    lcs_span name = lcs_span_of(csv->columns[column].name);
+    snprintf(title.text, sizeof title.text, "column %zu%s%.*s%s", column + 1,
+             name.length ? " ('" : "", LCS_SHOWN(name), name.length ? "')" : "");
+    return title;
+}
+
+/* The number of columns with this name, and the last of them. Case counts only if it must. */
+static size_t count_named(const lcs_csv *csv, const char *name, size_t *column) {
+    size_t count = 0;
+    for (int exact = 1; exact >= 0 && count == 0 && *name; exact--) {
+        for (size_t c = 0; c < csv->width; c++) {
+            const char *own = csv->columns[c].name;
+            if (exact ? strcmp(own, name) == 0 : lcs_span_is_word(lcs_span_of(own), name)) {
+                *column = c;
+                count++;
+            }
+        }
+    }
+    return count;
+}
+
+static lcs_status fail_on_unknown(lcs_csv *csv, const char *key, const char *name,
+                                  lcs_error *error) {
+    const char **names = LCS_NEW(&csv->pool, const char *, csv->width);
+    LCS_TRY(lcs_pool_check(&csv->pool, error));
+    for (size_t c = 0; c < csv->width; c++)
+        names[c] = csv->columns[c].name;
+    lcs_text advice = {0};
+    if (csv->named)
+        lcs_text_add_choices(&advice, name, names, csv->width);
+    else
+        lcs_text_add(&advice, "No header was found; give a number, or set header=true");
+    lcs_error_set(error, "%s names the column '%.200s', which is not among the %zu of %s. %s", key,
+                  name, csv->width, csv->reader->lines.name, lcs_text_string(&advice));
+    lcs_text_free(&advice);
+    return LCS_BAD_INPUT;
+}
+
+static lcs_status find_column(lcs_csv *csv, const char *key, const char *name, size_t *column,
+                              lcs_error *error) {
+    lcs_span given = lcs_span_trimmed(name, name + strlen(name));
+    name = lcs_pool_printf(&csv->pool, "%.*s", (int)given.length, given.text);
+    LCS_TRY(lcs_pool_check(&csv->pool, error));
+    size_t count = count_named(csv, name, column);
+    if (count > 1)
+        return LCS_FAIL(
+            error, LCS_BAD_INPUT,
+            "%s names the column '%.200s', but %s has %zu of that name; give its number", key, name,
+            csv->reader->lines.name, count);
+    if (count == 0)
+        *column = name[strspn(name, "0123456789")] ? LCS_NOT_FOUND : strtoul(name, NULL, 10) - 1;
+    return *column < csv->width ? LCS_OK : fail_on_unknown(csv, key, name, error);
+}
+
+static lcs_status assign(lcs_csv *csv, const char *key, const char *name, lcs_column_role role,
+                         lcs_column_role *roles, lcs_error *error) {
+    size_t column;
+    LCS_TRY(find_column(csv, key, name, &column, error));
+    if (roles[column] != LCS_COLUMN_NUMBER && roles[column] != role)
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "%s names %s of %s, and so does another key; keep one", key,
+                        lcs_csv_column_title(csv, column).text, csv->reader->lines.name);
+    roles[column] = role;
+    return LCS_OK;
+}
+
+/* Tells whether the list holds "*", which only `onehot` takes. */
+static lcs_status assign_list(lcs_csv *csv, const char *key, lcs_column_role role,
+                              lcs_column_role *roles, bool *all_text, lcs_error *error) {
+    const char **names;
+    size_t count = lcs_list_split(lcs_config_text(csv->reader->keys, key), &csv->pool, &names);
+    for (size_t i = 0; i < count; i++) {
+        if (all_text && strcmp(names[i], "*") == 0)
+            *all_text = true;
+        else
+            LCS_TRY(assign(csv, key, names[i], role, roles, error));
+    }
+    return lcs_pool_check(&csv->pool, error);
+}
+
+/* pandas and R write row numbers or names in a first column that has no name. */
+static void ignore_row_names(lcs_csv *csv, lcs_column_role *roles) {
+    const char *name = csv->columns[0].name;
+    if (csv->named && roles[0] == LCS_COLUMN_NUMBER && csv->columns[0].has_values &&
+        (!*name || strcmp(name, "Unnamed: 0") == 0)) {
+        roles[0] = LCS_COLUMN_IGNORED;
+        LCS_CSV_NOTE(csv, "column 1 has no name, and is left out as the names of the rows");
+    }
+}
+
+static size_t default_label(const lcs_csv *csv, const lcs_column_role *roles) {
+    size_t column;
+    /* Beside an x, a y is a coordinate. */
+    const char *const headers[] = {LCS_LABEL_HEADERS, count_named(csv, "x", &column) ? NULL : "y",
+                                   NULL};
+    for (const char *const *header = headers; *header; header++)
+        if (count_named(csv, *header, &column) > 0 && roles[column] == LCS_COLUMN_NUMBER)
+            return column;
+    for (column = csv->width; column-- > 0;)
+        if (roles[column] == LCS_COLUMN_NUMBER && !lcs_csv_is_void(&csv->columns[column]))
+            break;
+    return column;
+}
+
+static lcs_status assign_roles(lcs_csv *csv, lcs_column_role *roles, lcs_error *error) {
+    const char *label = lcs_config_text(csv->reader->keys, "label");
+    bool all_text = false;
+    if (label)
+        LCS_TRY(assign(csv, "label", label, LCS_COLUMN_LABEL, roles, error));
+    LCS_TRY(assign_list(csv, "ignore", LCS_COLUMN_IGNORED, roles, NULL, error));
+    LCS_TRY(assign_list(csv, "onehot", LCS_COLUMN_ONEHOT, roles, &all_text, error));
+    ignore_row_names(csv, roles);
+    size_t column = label ? 0 : default_label(csv, roles);
+    if (column == LCS_NOT_FOUND)
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "ignore and onehot leave no column of %s for the label; name fewer",
+                        csv->reader->lines.name);
+    if (!label)
+        roles[column] = LCS_COLUMN_LABEL;
+    for (size_t c = 0; all_text && c < csv->width; c++)
+        if (roles[c] == LCS_COLUMN_NUMBER && !csv->columns[c].has_numbers)
+            roles[c] = LCS_COLUMN_ONEHOT;
+    return LCS_OK;
+}
+
+static void note_role(lcs_csv *csv, size_t column, lcs_column_role role) {
+    static const char *const identifiers[] = {"id", "index", "row", "no", "no.", "#", NULL};
+    if (role == LCS_COLUMN_LABEL)
+        LCS_CSV_NOTE(csv, "the label is %s%s", lcs_csv_column_title(csv, column).text,
+                     csv->named ? "" : ", and there is no header");
+    if (role == LCS_COLUMN_NUMBER &&
+        lcs_span_is_among(lcs_span_of(csv->columns[column].name), identifiers))
+        LCS_CSV_NOTE(csv, "%s counts as a feature; if it only numbers the rows, add it to ignore",
+                     lcs_csv_column_title(csv, column).text);
+}
+
+lcs_status lcs_csv_choose_columns(lcs_csv *csv, lcs_error *error) {
+    lcs_dataset *dataset = csv->reader->dataset;
+    lcs_schema *schema = &dataset->schema;
+    lcs_column_role *roles = LCS_NEW(&csv->pool, lcs_column_role, csv->width);
+    csv->source = LCS_NEW(&csv->pool, size_t, csv->width);
+    *schema = (lcs_schema){.columns = LCS_NEW(&dataset->pool, lcs_data_column, csv->width),
+                           .named = csv->named,
+                           .drops_incomplete = lcs_config_is(csv->reader->keys, "missing", "drop")};
+    LCS_TRY(lcs_pool_check(&csv->pool, error));
+    LCS_TRY(lcs_pool_check(&dataset->pool, error));
+    LCS_TRY(assign_roles(csv, roles, error));
+    for (size_t c = 0; c < csv->width; c++) {
+        if (lcs_csv_is_void(&csv->columns[c]) && roles[c] != LCS_COLUMN_LABEL)
+            continue;
+        note_role(csv, c, roles[c]);
+        csv->source[schema->column_count] = c;
+        schema->columns[schema->column_count++] =
+            (lcs_data_column){.name = csv->columns[c].name, .role = roles[c]};
+    }
+    return LCS_OK;
+}

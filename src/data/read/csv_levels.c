@@ -1,0 +1,111 @@
+/* One-hot columns: a feature for each value. A value that the training file lacks gets a feature
+ * after all the others, so it weighs 0 but counts in norms and distances. */
+#include "data/read/csv.h"
+
+#include <stdlib.h>
+
+#include "data/limits.h"
+
+/* A level that is a number gets one spelling, so that 2 and 2.0 are the same. */
+static lcs_span level_of(lcs_csv *csv, lcs_span field) {
+    lcs_csv_number number = lcs_csv_number_read(field);
+    size_t whole = strspn(field.text, "+-0123456789");
+    if (!number.marks || whole == 0 || whole >= field.length ||
+        number.with_point != number.with_comma ||
+        whole + 1 + strspn(field.text + whole + 1, "0") != field.length)
+        return lcs_csv_text(field, &csv->scratch);
+    return (lcs_span){field.text, whole};
+}
+
+static lcs_status gather_levels(lcs_csv *csv, lcs_error *error) {
+    lcs_pool *pool = &csv->reader->dataset->pool;
+    if (!lcs_csv_is_complete(csv))
+        return LCS_OK;
+    for (size_t k = 0; k < csv->schema->column_count; k++) {
+        lcs_data_column *column = &csv->schema->columns[k];
+        if (column->role == LCS_COLUMN_ONEHOT)
+            lcs_names_add(&column->levels, level_of(csv, lcs_csv_value(csv, k)), pool);
+        if (column->levels.count > LCS_MAX_LEVELS)
+            return LCS_FAIL(error, LCS_BAD_INPUT,
+                            "%s has more different values than the limit of %d for onehot; add it "
+                            "to ignore",
+                            lcs_csv_column_title(csv, csv->source[k]).text, LCS_MAX_LEVELS);
+    }
+    return lcs_pool_check(pool, error);
+}
+
+static int by_level(const void *a, const void *b) {
+    const char *x = *(const char *const *)a, *y = *(const char *const *)b;
+    int order = lcs_label_compare(x, y);
+    return order ? order : strcmp(x, y);
+}
+
+/* So that the features do not depend on the order of the rows. */
+static void sort_levels(lcs_csv *csv, size_t k, lcs_names *levels) {
+    lcs_names met = *levels;
+    *levels = (lcs_names){0};
+    qsort(met.name, met.count, sizeof *met.name, by_level);
+    bool noted = false;
+    for (size_t i = 0; i < met.count; i++) {
+        lcs_names_add(levels, lcs_span_of(met.name[i]), &csv->reader->dataset->pool);
+        if (noted || i == 0 || lcs_label_compare(met.name[i - 1], met.name[i]) != 0)
+            continue;
+        LCS_CSV_NOTE(csv,
+                     "'%.*s' and '%.*s' in %s are two features; spell them alike if they are one",
+                     LCS_SHOWN(lcs_span_of(met.name[i - 1])), LCS_SHOWN(lcs_span_of(met.name[i])),
+                     lcs_csv_column_title(csv, csv->source[k]).text);
+        noted = true;
+    }
+}
+
+lcs_status lcs_csv_count_features(lcs_csv *csv, lcs_error *error) {
+    lcs_schema *schema = csv->schema;
+    bool has_levels = false;
+    for (size_t k = 0; k < schema->column_count; k++)
+        has_levels |= schema->columns[k].role == LCS_COLUMN_ONEHOT;
+    if (has_levels)
+        LCS_TRY(lcs_csv_visit_rows(csv, gather_levels, error));
+    for (size_t k = 0; k < schema->column_count; k++) {
+        if (schema->columns[k].levels.count > 1)
+            sort_levels(csv, k, &schema->columns[k].levels);
+        schema->features += lcs_column_features(&schema->columns[k]);
+    }
+    return lcs_pool_check(&csv->reader->dataset->pool, error);
+}
+
+static lcs_status add_unseen(lcs_csv *csv, size_t k, lcs_span level, uint32_t *feature,
+                             lcs_error *error) {
+    if (csv->unseen.count == 0)
+        LCS_CSV_NOTE(csv, "'%.*s' in %s is not in the training file; such values weigh 0",
+                     LCS_SHOWN(level), lcs_csv_column_title(csv, csv->source[k]).text);
+    lcs_text key = {0};
+    lcs_text_printf(&key, "%zu %.*s", k, (int)level.length, level.text);
+    *feature =
+        (uint32_t)(csv->schema->features +
+                   lcs_names_add(&csv->unseen, lcs_span_of(lcs_text_string(&key)), &csv->pool));
+    csv->pool.failed |= key.failed;
+    lcs_text_free(&key);
+    return lcs_pool_check(&csv->pool, error);
+}
+
+static int by_feature(const void *a, const void *b) {
+    uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
+    return (x > y) - (x < y);
+}
+
+lcs_status lcs_csv_put_level(lcs_csv *csv, size_t k, size_t first_feature, lcs_matrix *matrix,
+                             lcs_error *error) {
+    lcs_span text = level_of(csv, lcs_csv_value(csv, k));
+    size_t level = lcs_names_find(&csv->schema->columns[k].levels, text);
+    if (level == LCS_NOT_FOUND)
+        return add_unseen(csv, k, text, &csv->row_unseen[csv->row_unseen_count++], error);
+    lcs_matrix_put(matrix, (uint32_t)(first_feature + level), 1);
+    return LCS_OK;
+}
+
+void lcs_csv_put_unseen(lcs_csv *csv, lcs_matrix *matrix) {
+    qsort(csv->row_unseen, csv->row_unseen_count, sizeof *csv->row_unseen, by_feature);
+    for (size_t i = 0; i < csv->row_unseen_count; i++)
+        lcs_matrix_put(matrix, csv->row_unseen[i], 1);
+    csv->row_unseen_count = 0;
+}
