@@ -26,6 +26,10 @@ static lcs_status check_keys_apply(const lcs_reader *reader, bool is_csv, lcs_er
 
 static lcs_status parse(lcs_reader *reader, lcs_error *error) {
     bool is_csv = reader->dataset->schema.columns, trained_on_csv = is_csv;
+    LCS_TRY(lcs_lines_extend(&reader->lines, error));
+    if (reader->lines.block.length == 0)
+        return LCS_FAIL(error, LCS_BAD_INPUT, "%s is empty; is it the right file?",
+                        reader->lines.name);
     if (lcs_config_is(reader->keys, "format", "csv") ||
         lcs_config_is(reader->keys, "format", "libsvm"))
         is_csv = lcs_config_is(reader->keys, "format", "csv");

@@ -167,14 +167,16 @@ static record_kind classify(const lcs_csv *csv, const sample *s, size_t r) {
     return !wide || detail ? DOUBTFUL : DATA;
 }
 
-/* Of several rows that could be the header, one after another, the first of the fullest is. */
+/* Of several rows that could be the header, one after another, the first of the fullest is. An
+ * empty row or a comment starts the search afresh. */
 static void find_header(const lcs_csv *csv, const sample *s, size_t *header, size_t *first) {
     *header = *first = LCS_NOT_FOUND;
     for (size_t r = 0; r < s->count; r++) {
         const lcs_csv_record *record = &s->record[r];
         record_kind kind = classify(csv, s, r);
         bool found = *header != LCS_NOT_FOUND;
-        bool better = !found || (record->after_gap && s->has_numbers) ||
+        bool parted = found && (record->after_gap || s->record[*header].field[0].text[0] == '#');
+        bool better = !found || (parted && s->has_numbers) ||
                       (record->filled > s->record[*header].filled && r < s->count - 1);
         if (kind == HEADER && better)
             *header = r;

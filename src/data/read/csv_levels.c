@@ -8,13 +8,13 @@
 
 /* A level that is a number gets one spelling, so that 2 and 2.0 are the same. */
 static lcs_span level_of(lcs_csv *csv, lcs_span field) {
-    lcs_csv_number number = lcs_csv_number_read(field);
-    size_t whole = strspn(field.text, "+-0123456789");
-    if (!number.marks || whole == 0 || whole >= field.length ||
-        number.with_point != number.with_comma ||
-        whole + 1 + strspn(field.text + whole + 1, "0") != field.length)
-        return lcs_csv_text(field, &csv->scratch);
-    return (lcs_span){field.text, whole};
+    const char *mark = field.text + strspn(field.text, "+-0123456789");
+    const char *end = field.text + field.length;
+    bool whole = mark > field.text && mark < end && (*mark == '.' || *mark == ',');
+    /* Three zeros may be a group of thousands. */
+    if (whole && mark + 1 + strspn(mark + 1, "0") == end && end - mark != 4)
+        return lcs_span_between(field.text, mark);
+    return lcs_csv_text(field, &csv->scratch);
 }
 
 static lcs_status gather_levels(lcs_csv *csv, lcs_error *error) {
@@ -40,6 +40,13 @@ static int by_level(const void *a, const void *b) {
     return order ? order : strcmp(x, y);
 }
 
+/* They stay apart, as AA and Aa must, but may be a slip. */
+static bool look_alike(const char *earlier, const char *later) {
+    size_t length = strlen(earlier);
+    return lcs_label_compare(earlier, later) == 0 ||
+           (strncmp(earlier, later, length) == 0 && strcmp(later + length, ".") == 0);
+}
+
 /* So that the features do not depend on the order of the rows. */
 static void sort_levels(lcs_csv *csv, size_t k, lcs_names *levels) {
     lcs_names met = *levels;
@@ -48,7 +55,7 @@ static void sort_levels(lcs_csv *csv, size_t k, lcs_names *levels) {
     bool noted = false;
     for (size_t i = 0; i < met.count; i++) {
         lcs_names_add(levels, lcs_span_of(met.name[i]), &csv->reader->dataset->pool);
-        if (noted || i == 0 || lcs_label_compare(met.name[i - 1], met.name[i]) != 0)
+        if (noted || i == 0 || !look_alike(met.name[i - 1], met.name[i]))
             continue;
         LCS_CSV_NOTE(csv,
                      "'%.*s' and '%.*s' in %s are two features; spell them alike if they are one",

@@ -13,19 +13,38 @@ static bool starts_pair(const char *at) {
     return (digits > 0 && at[digits] == ':') || strncmp(at, "qid:", 4) == 0;
 }
 
+static bool has_colon(const char *token) {
+    return token[strcspn(token, ": \t\n#")] == ':';
+}
+
+static const char *next_token(const char *token) {
+    token += strcspn(token, " \t\n#");
+    return token + strspn(token, " \t");
+}
+
+/* A number, a list of whole ones, or a word; but no date, and no row of CSV up to a space. */
+static bool could_be_label(const char *token) {
+    size_t length = strcspn(token, " \t\n#"), sign = *token == '-' || *token == '+';
+    const char *end = lcs_decimal_scan(token, '.', &(double){0});
+    return end ? end == token + length || sign + strspn(token + sign, "0123456789,") == length
+               : strcspn(token, ",;|\" \t\n#") == length;
+}
+
 /* +1 for CSV, -1 for LIBSVM text, 0 for a line that could be either. */
 static int vote(const char *line) {
     line += strspn(line, " \t");
-    size_t first = strcspn(line, " \t\n#");
-    const char *second = line + first + strspn(line + first, " \t");
-    bool separated = strcspn(line, ",;|\" \t\n") < first;
+    const char *second = next_token(line);
+    bool separated = strcspn(line, ",;|\" \t\n#") < strcspn(line, " \t\n#");
     if (*second == '\n' || *second == '#')
         return separated ? !starts_pair(line) : -starts_pair(line);
-    /* A date and a time of day look like a label and a pair, but for the label's dashes. */
-    bool numeric = strspn(line, "+-") + strspn(line + strspn(line, "+-"), "0123456789.,") == first;
-    const char *end = lcs_decimal_scan(line, '.', &(double){0});
-    bool label = numeric || end == line + first || (!end && !separated) || starts_pair(line);
-    return label && starts_pair(second) ? -1 : 1;
+    if (!(could_be_label(line) || starts_pair(line)) || !has_colon(second))
+        return 1;
+    /* Between tabs, a time of day looks like a pair. */
+    for (const char *token = second; second[-1] == '\t' && *token != '\n' && *token != '#';
+         token = next_token(token))
+        if (!has_colon(token))
+            return 1;
+    return -1;
 }
 
 lcs_status lcs_guess_format(lcs_lines *lines, bool *is_csv, lcs_error *error) {
