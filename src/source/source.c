@@ -1,0 +1,30 @@
+#include "source/source.h"
+
+const lcs_kind *const *lcs_source_kinds(size_t *count) {
+    static const lcs_kind *const kinds[] = {
+        &lcs_random8.kind,
+        &lcs_fixed4.kind,
+        &lcs_mixture_source.kind,
+        &lcs_file_source.kind,
+    };
+    *count = LCS_LENGTH(kinds);
+    return kinds;
+}
+
+lcs_status lcs_source_find(const char *name, const lcs_kind **kind, lcs_error *error) {
+    size_t count;
+    const lcs_kind *const *kinds = lcs_source_kinds(&count);
+    return lcs_kind_find(kinds, count, "source", name, kind, error);
+}
+
+lcs_status lcs_source_open(const lcs_config *config, lcs_inputs *inputs, lcs_source *source,
+                           lcs_error *error) {
+    *source = (lcs_source){.config = config};
+    return ((const lcs_source_type *)config->kind)->open(source, inputs, error);
+}
+
+lcs_status lcs_source_draw(const lcs_source *source, uint64_t seed, size_t size, lcs_sample *sample,
+                           lcs_error *error) {
+    *sample = (lcs_sample){.seed = seed};
+    return ((const lcs_source_type *)source->config->kind)->draw(source, size, sample, error);
+}
