@@ -1,0 +1,31 @@
+/* The canyon diagnostic (Chen 2012, Figure 9): how far w leans along the differences of the closest
+ * training rows that have opposite labels. */
+#ifndef LCS_SWEEP_CANYON_H
+#define LCS_SWEEP_CANYON_H
+
+#include "learn/model.h"
+
+enum {
+    LCS_CANYON_PAIRS = 20
+};
+
+typedef struct {
+    size_t positive, negative; /* rows */
+    double distance;
+} lcs_close_pair;
+
+/* Zeroed, it has seen no rows. The closest pair comes first; equal rows are left out. */
+typedef struct {
+    lcs_close_pair pairs[LCS_CANYON_PAIRS];
+    size_t count, rows_seen;
+} lcs_canyon;
+
+/* Takes in the rows that are new. The earlier ones must be those that it has seen. */
+lcs_status lcs_canyon_extend(lcs_canyon *canyon, lcs_rows rows, const lcs_control *control,
+                             lcs_error *error);
+
+/* For a linear model. NaN where there is no pair, or w is 0. */
+void lcs_canyon_cosines(const lcs_canyon *canyon, lcs_rows rows, const lcs_model *model,
+                        double cosines[LCS_CANYON_PAIRS]);
+
+#endif

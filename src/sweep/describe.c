@@ -1,0 +1,158 @@
+/* The parts of a catalog that tell a reader what was run. */
+#include <gsl/gsl_version.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "source/score.h"
+#include "sweep/grid.h"
+
+static double coordinate_number(const lcs_config *config, const char *key) {
+    double number = lcs_config_number(config, key);
+    bool is_c = strcmp(key, "C") == 0;
+    if (!isnan(number) || !(is_c || strcmp(key, "lambda") == 0) ||
+        !lcs_kind_param(config->kind, key))
+        return number;
+    double other = lcs_config_number(config, is_c ? "lambda" : "C");
+    return other > 0 ? lcs_round_to_label(1 / other) : NAN;
+}
+
+static const char *coordinate_text(const lcs_entry *entry, const char *key, lcs_pool *pool) {
+    if (strcmp(key, "kind") == 0)
+        return entry->config.kind->name;
+    if (strcmp(key, "name") == 0)
+        return entry->name;
+    const char *text = lcs_config_text(&entry->config, key);
+    double number = lcs_config_number(&entry->config, key);
+    return text ? text : isnan(number) ? "" : lcs_pool_printf(pool, "%.12g", number);
+}
+
+static void add_coordinate(lcs_label_axis *axis, const lcs_entries *entries, const char *key,
+                           lcs_pool *pool) {
+    if (lcs_axis_coordinate(axis, key))
+        return;
+    bool numeric = strcmp(key, "kind") != 0 && strcmp(key, "name") != 0;
+    for (size_t i = 0; i < axis->count; i++) {
+        const lcs_param *param = lcs_kind_param(entries->entries[i].config.kind, key);
+        numeric &= !param || param->type == LCS_REAL || param->type == LCS_WHOLE;
+    }
+    lcs_coordinate *coordinate = &axis->coordinates[axis->coordinate_count++];
+    coordinate->key = key;
+    if (numeric)
+        coordinate->numbers = LCS_NEW(pool, double, axis->count);
+    else
+        coordinate->texts = LCS_NEW(pool, const char *, axis->count);
+    for (size_t i = 0; i < axis->count; i++) {
+        if (coordinate->numbers)
+            coordinate->numbers[i] = coordinate_number(&entries->entries[i].config, key);
+        if (coordinate->texts)
+            coordinate->texts[i] = coordinate_text(&entries->entries[i], key, pool);
+    }
+}
+
+static void add_coordinates(lcs_label_axis *axis, const lcs_entries *entries, lcs_pool *pool) {
+    axis->coordinates = LCS_NEW(pool, lcs_coordinate, 2 + entries->block_count * LCS_MAX_PARAMS);
+    if (!axis->coordinates)
+        return;
+    add_coordinate(axis, entries, "kind", pool);
+    add_coordinate(axis, entries, "name", pool);
+    for (size_t i = 0; i < entries->count; i++)
+        for (const lcs_param *param = entries->entries[i].config.kind->params; param->name; param++)
+            add_coordinate(axis, entries, param->name, pool);
+}
+
+/* Each seed may place the clusters anew, so the first hundred are checked. */
+static double bayes_accuracy(const lcs_source *source, const lcs_whole_axis *seeds) {
+    double accuracy = source->is_mixture ? 0 : NAN, work = 0;
+    for (size_t i = 0; i < LCS_MIN(seeds->count, 100) && !isnan(accuracy); i++) {
+        lcs_sample sample;
+        lcs_error unused;
+        accuracy = NAN;
+        if (lcs_source_draw(source, (uint64_t)seeds->values[i], 0, &sample, &unused) == LCS_OK) {
+            work += (double)(sample.mixture->count * sample.mixture->count * source->features);
+            accuracy = work < 1e9 ? lcs_mixture_bayes_accuracy(sample.mixture) : NAN;
+        }
+        lcs_pool_free(&sample.pool);
+    }
+    return accuracy;
+}
+
+static lcs_status describe_scoring(lcs_grid *grid, lcs_pool *pool, lcs_error *error) {
+    lcs_catalog *catalog = &grid->catalog;
+    size_t sources = catalog->sources.count, learners = catalog->learners.count;
+    catalog->bayes_accuracy = LCS_NEW(pool, double, sources);
+    catalog->features = LCS_NEW(pool, int64_t, sources);
+    catalog->test_rows = LCS_NEW(pool, int64_t, sources * learners);
+    catalog->record_test_rows = LCS_NEW(pool, int64_t, sources * learners);
+    LCS_TRY(lcs_pool_check(pool, error));
+    for (size_t s = 0; s < sources; s++) {
+        const lcs_source *source = &grid->sources[s];
+        catalog->bayes_accuracy[s] = bayes_accuracy(source, &catalog->seeds);
+        catalog->features[s] = (int64_t)source->features;
+        for (size_t l = 0; l < learners; l++) {
+            if (!lcs_accuracy_is_exact(source, lcs_grid_learner(grid, l)))
+                catalog->test_rows[s * learners + l] = (int64_t)source->test_rows;
+            if (!lcs_margins_are_exact(source, lcs_grid_learner(grid, l)))
+                catalog->record_test_rows[s * learners + l] = (int64_t)source->test_rows;
+        }
+    }
+    return LCS_OK;
+}
+
+/* A list, not a map, since YAML readers limit the length of a key. */
+static const char *list_inputs(const lcs_inputs *inputs, lcs_pool *pool) {
+    lcs_text text = {0};
+    lcs_text_add(&text, "[");
+    for (const lcs_input_file *file = inputs->files; file; file = file->next) {
+        lcs_text_add(&text, "{\"path\": ");
+        lcs_text_add_quoted(&text, file->path);
+        lcs_text_printf(&text, ", \"crc64\": \"%016" PRIx64 "\"}%s", file->checksum,
+                        file->next ? ", " : "");
+    }
+    lcs_text_add(&text, "]");
+    return lcs_text_keep(&text, pool);
+}
+
+lcs_status lcs_grid_describe(lcs_grid *grid, const lcs_inputs *inputs, lcs_pool *pool,
+                             lcs_error *error) {
+    lcs_catalog *catalog = &grid->catalog;
+    add_coordinates(&catalog->sources, &grid->sweep->sources, pool);
+    add_coordinates(&catalog->learners, &grid->sweep->learners, pool);
+    char *folder = realpath(inputs->folder ? inputs->folder : ".", NULL);
+    catalog->sweep_folder = lcs_pool_string(pool, folder ? folder : ".");
+    free(folder);
+    catalog->inputs = list_inputs(inputs, pool);
+    catalog->program_version = LCS_VERSION;
+    catalog->libraries = lcs_pool_printf(pool, "GSL %s, compiler %s, %s kernels", gsl_version,
+                                         __VERSION__, lcs_simd_name(lcs_simd_current()));
+    return describe_scoring(grid, pool, error);
+}
+
+static const char *field(const lcs_node *file, const char *key) {
+    const lcs_node *node = lcs_node_find(file, key);
+    return node && node->text ? node->text : "";
+}
+
+static lcs_status compare_lists(const lcs_node *stored, const lcs_node *current, lcs_error *error) {
+    for (const lcs_node *was = stored->first; was; was = was->next)
+        for (const lcs_node *is = current->first; is; is = is->next)
+            if (strcmp(field(was, "path"), field(is, "path")) == 0 &&
+                strcmp(field(was, "crc64"), field(is, "crc64")) != 0)
+                return LCS_FAIL(error, LCS_BAD_INPUT,
+                                "the contents of %s have changed (checksum %s, was %s)",
+                                field(is, "path"), field(is, "crc64"), field(was, "crc64"));
+    return LCS_OK;
+}
+
+lcs_status lcs_inputs_compare(const char *stored, const char *current, lcs_error *error) {
+    lcs_pool pool = {0};
+    lcs_node *was, *is;
+    lcs_status status = lcs_document_parse(stored, strlen(stored), "inputs", &pool, &was, error);
+    if (status == LCS_OK)
+        status = lcs_document_parse(current, strlen(current), "inputs", &pool, &is, error);
+    if (status == LCS_OK)
+        status = compare_lists(was, is, error);
+    lcs_pool_free(&pool);
+    return status;
+}

@@ -1,0 +1,98 @@
+#include "sweep/grid.h"
+
+#include "sweep/record.h"
+
+static lcs_status full_sizes(lcs_grid *grid, lcs_pool *pool, lcs_error *error) {
+    const lcs_entries *sources = &grid->sweep->sources;
+    lcs_whole_axis *axis = &grid->catalog.sizes;
+    *axis = (lcs_whole_axis){sources->count, LCS_NEW(pool, int64_t, sources->count)};
+    LCS_TRY(lcs_pool_check(pool, error));
+    for (size_t s = 0; s < sources->count; s++) {
+        if (grid->sources[s].is_mixture)
+            return LCS_FAIL_AT(lcs_sweep_node(grid->sweep, "sizes"), error,
+                               "'sizes: all' is for files, and '%s' has no end; list the sizes",
+                               sources->entries[s].label);
+        axis->values[s] = (int64_t)grid->sources[s].max_rows;
+    }
+    lcs_axis_settle(axis);
+    for (size_t s = 0; s < sources->count; s++)
+        grid->sizes[s] =
+            (lcs_span){lcs_axis_find_whole(axis, (int64_t)grid->sources[s].max_rows), 1};
+    return LCS_OK;
+}
+
+static lcs_status listed_sizes(lcs_grid *grid, lcs_text *notes, lcs_error *error) {
+    const lcs_entries *sources = &grid->sweep->sources;
+    size_t listed = grid->catalog.sizes.count;
+    for (size_t s = 0; s < sources->count; s++) {
+        size_t rows = grid->sources[s].max_rows, count = listed;
+        while (count > 0 && lcs_grid_size(grid, count - 1) > rows)
+            count--;
+        if (count == 0)
+            return LCS_FAIL_AT(lcs_sweep_node(grid->sweep, "sizes"), error,
+                               "the smallest size is %zu, but '%s' has %zu training rows; use "
+                               "smaller sizes, or 'sizes: all'",
+                               lcs_grid_size(grid, 0), sources->entries[s].label, rows);
+        bool warned = s > 0 && grid->sources[s - 1].max_rows == rows &&
+                      sources->entries[s - 1].block == sources->entries[s].block;
+        if (count < listed && !warned)
+            lcs_text_printf(
+                notes, "warning: '%s' has %zu training rows, so sizes from %zu on are skipped\n",
+                sources->entries[s].label, rows, lcs_grid_size(grid, count));
+        grid->sizes[s].count = count;
+    }
+    return LCS_OK;
+}
+
+static lcs_label_axis label_axis(const lcs_entries *entries, lcs_pool *pool) {
+    lcs_label_axis axis = {.count = entries->count,
+                           .labels = LCS_NEW(pool, const char *, entries->count)};
+    for (size_t i = 0; axis.labels && i < axis.count; i++)
+        axis.labels[i] = entries->entries[i].label;
+    return axis;
+}
+
+lcs_status lcs_grid_open(const lcs_sweep *sweep, lcs_inputs *inputs, lcs_pool *pool, lcs_grid *grid,
+                         lcs_error *error) {
+    *grid = (lcs_grid){.sweep = sweep,
+                       .sources = LCS_NEW(pool, lcs_source, sweep->sources.count),
+                       .sizes = LCS_NEW(pool, lcs_span, sweep->sources.count),
+                       .catalog = {.sources = label_axis(&sweep->sources, pool),
+                                   .learners = label_axis(&sweep->learners, pool),
+                                   .seeds = sweep->seeds,
+                                   .shuffles = sweep->shuffles,
+                                   .sizes = sweep->sizes,
+                                   .sweep = sweep->text}};
+    LCS_TRY(lcs_pool_check(pool, error));
+    size_t features = 0;
+    for (size_t s = 0; s < sweep->sources.count; s++) {
+        const lcs_entry *entry = &sweep->sources.entries[s];
+        LCS_TRY(lcs_node_blame(entry->block,
+                               lcs_source_open(&entry->config, inputs, &grid->sources[s], error),
+                               error));
+        features = LCS_MAX(features, grid->sources[s].features);
+    }
+    lcs_record_variables(sweep->record, features, &grid->catalog);
+    LCS_TRY(sweep->sizes.count ? listed_sizes(grid, &inputs->notes, error)
+                               : full_sizes(grid, pool, error));
+
+    const lcs_catalog *catalog = &grid->catalog;
+    double cells = (double)(catalog->sources.count * catalog->learners.count) *
+                   (double)catalog->seeds.count * (double)catalog->shuffles.count *
+                   (double)catalog->sizes.count;
+    double bytes = cells * (double)lcs_cell_bytes(catalog);
+    if (bytes > 1e15)
+        return LCS_FAIL_AT(
+            lcs_sweep_node(sweep, "seeds"), error,
+            "the grid's %.3g cells would take %s of disk; use fewer seeds, shuffles or sizes",
+            cells, lcs_format_bytes(bytes).text);
+    return LCS_OK;
+}
+
+lcs_reason lcs_grid_skips(const lcs_grid *grid, lcs_place place) {
+    lcs_span sizes = grid->sizes[place.source];
+    if (!grid->sweep->asked[place.source * grid->catalog.learners.count + place.learner] ||
+        place.size < sizes.first)
+        return LCS_REASON_NOT_ASKED;
+    return place.size < sizes.first + sizes.count ? LCS_REASON_NONE : LCS_REASON_TOO_FEW_ROWS;
+}

@@ -1,0 +1,44 @@
+/* A sweep with its sources opened: every axis is known, and so is which cells are to be computed.
+ */
+#ifndef LCS_SWEEP_GRID_H
+#define LCS_SWEEP_GRID_H
+
+#include "source/source.h"
+#include "sweep/cells.h"
+#include "sweep/sweep.h"
+
+typedef struct {
+    size_t first, count;
+} lcs_span;
+
+typedef struct {
+    const lcs_sweep *sweep;
+    lcs_source *sources;
+    lcs_span *sizes; /* for each source, the part of the size axis that it runs */
+    lcs_catalog catalog;
+} lcs_grid;
+
+/* Reads the data files that `inputs` lacks, and adds warnings to its notes. The grid belongs to
+ * `pool`. Its catalog still lacks what lcs_grid_describe adds. */
+lcs_status lcs_grid_open(const lcs_sweep *sweep, lcs_inputs *inputs, lcs_pool *pool, lcs_grid *grid,
+                         lcs_error *error);
+
+/* Completes the catalog with what only the writer of a new file needs. */
+lcs_status lcs_grid_describe(lcs_grid *grid, const lcs_inputs *inputs, lcs_pool *pool,
+                             lcs_error *error);
+
+/* Why the cell is skipped, or LCS_REASON_NONE. Seed and shuffle play no part. */
+lcs_reason lcs_grid_skips(const lcs_grid *grid, lcs_place place);
+
+/* Fails, naming the file, if two catalogs' `inputs` give one path different checksums. */
+lcs_status lcs_inputs_compare(const char *stored, const char *current, lcs_error *error);
+
+static inline const lcs_config *lcs_grid_learner(const lcs_grid *grid, size_t learner) {
+    return &grid->sweep->learners.entries[learner].config;
+}
+
+static inline size_t lcs_grid_size(const lcs_grid *grid, size_t index) {
+    return (size_t)grid->catalog.sizes.values[index];
+}
+
+#endif

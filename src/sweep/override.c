@@ -1,0 +1,141 @@
+#include "sweep/override.h"
+
+#include <string.h>
+
+#include "sweep/blocks.h"
+
+const char *const lcs_sweep_keys[] = {"sources", "learners", "sizes",
+                                      "seeds",   "shuffles", "record"};
+
+static const lcs_side *const sides[] = {&lcs_source_side, &lcs_learner_side};
+
+typedef struct {
+    lcs_node *root;
+    const char *scope; /* what stands before the dot, or NULL */
+    lcs_node *value;   /* with its key */
+    lcs_pool *pool;
+} override;
+
+static void forget_lines(lcs_node *node) {
+    node->line = 0;
+    for (lcs_node *child = node->first; child; child = child->next)
+        forget_lines(child);
+}
+
+static lcs_status parse_setting(const char *setting, override *o, lcs_error *error) {
+    const char *origin = lcs_pool_printf(o->pool, "--set %s", setting);
+    char *text = lcs_pool_string(o->pool, setting);
+    o->value = LCS_NEW(o->pool, lcs_node, 1);
+    LCS_TRY(lcs_pool_check(o->pool, error));
+    char *key = strsep(&text, "="), *dot = strrchr(key, '.');
+    *o->value = (lcs_node){.text = text, .origin = origin};
+    if (!text)
+        return LCS_FAIL_AT(o->value, error, "write KEY=VALUE, as in --set n=400");
+    if (*text == '[' || *text == '{')
+        LCS_TRY(lcs_document_parse(text, strlen(text), origin, o->pool, &o->value, error));
+    forget_lines(o->value);
+    if (dot) {
+        *dot = '\0';
+        o->scope = key;
+    }
+    o->value->key = dot ? dot + 1 : key;
+    return LCS_OK;
+}
+
+static lcs_node *first_block(const override *o, const lcs_side *side) {
+    return lcs_node_find(o->root, side->section)->first;
+}
+
+static bool in_scope(const override *o, const lcs_side *side, const lcs_node *block) {
+    return !o->scope || strcmp(o->scope, side->role) == 0 || lcs_block_answers_to(block, o->scope);
+}
+
+static bool takes_key(const override *o, const lcs_side *side, const lcs_node *block) {
+    return in_scope(o, side, block) && lcs_kind_param(lcs_block_kind(block, side), o->value->key);
+}
+
+/* How many blocks take the key, and how many of those have it written. */
+static size_t count_takers(const override *o, const lcs_side *side, size_t *written) {
+    size_t takers = *written = 0;
+    for (const lcs_node *block = first_block(o, side); block; block = block->next) {
+        takers += takes_key(o, side, block);
+        *written += takes_key(o, side, block) && lcs_node_find(block, o->value->key);
+    }
+    return takers;
+}
+
+static lcs_status apply(const override *o, const lcs_side *side, lcs_error *error) {
+    size_t written;
+    count_takers(o, side, &written);
+    for (lcs_node *block = first_block(o, side); block; block = block->next) {
+        if (!takes_key(o, side, block))
+            continue;
+        const lcs_kind *kind = lcs_block_kind(block, side);
+        if (lcs_kind_param(kind, o->value->key)->strength && !lcs_node_find(block, o->value->key)) {
+            /* `--set C=1` means the blocks written with C, not also the lambda of an sgd. */
+            if (written)
+                continue;
+            for (const lcs_param *param = kind->params; param->name; param++)
+                if (param->strength)
+                    lcs_node_remove(block, param->name);
+        }
+        lcs_node *copy = lcs_pool_copy(o->pool, o->value, 1, sizeof *copy);
+        LCS_TRY(lcs_pool_check(o->pool, error));
+        lcs_node_put(block, copy);
+    }
+    return LCS_OK;
+}
+
+typedef struct {
+    const char *names[128];
+    size_t count;
+} name_set;
+
+static void add_name(name_set *set, const char *name) {
+    for (size_t i = 0; i < set->count; i++)
+        if (strcmp(set->names[i], name) == 0)
+            return;
+    if (set->count < LCS_LENGTH(set->names))
+        set->names[set->count++] = name;
+}
+
+static lcs_status fail_unmatched(const override *o, lcs_error *error) {
+    name_set keys = {.count = 0}, scopes = {.count = 0};
+    for (size_t i = 0; !o->scope && i < LCS_LENGTH(lcs_sweep_keys); i++)
+        add_name(&keys, lcs_sweep_keys[i]);
+    for (size_t s = 0; s < LCS_LENGTH(sides); s++) {
+        add_name(&scopes, sides[s]->role);
+        for (const lcs_node *block = first_block(o, sides[s]); block; block = block->next) {
+            add_name(&scopes, lcs_block_title(block));
+            const lcs_param *param = lcs_block_kind(block, sides[s])->params;
+            for (; in_scope(o, sides[s], block) && param->name; param++)
+                add_name(&keys, param->name);
+        }
+    }
+    lcs_status status = keys.count || !o->scope
+                            ? lcs_fail_unknown(error, "key", o->value->key, keys.names, keys.count)
+                            : lcs_fail_unknown(error, "name", o->scope, scopes.names, scopes.count);
+    return lcs_node_blame(o->value, status, error);
+}
+
+lcs_status lcs_sweep_override(lcs_node *root, const char *setting, lcs_pool *pool,
+                              lcs_error *error) {
+    override o = {.root = root, .pool = pool};
+    LCS_TRY(parse_setting(setting, &o, error));
+    const char *key = o.value->key;
+    for (size_t i = 0; !o.scope && i < LCS_LENGTH(lcs_sweep_keys); i++) {
+        if (strcmp(lcs_sweep_keys[i], key) == 0) {
+            lcs_node_put(root, o.value);
+            return LCS_OK;
+        }
+    }
+    size_t written, sources = count_takers(&o, &lcs_source_side, &written);
+    size_t learners = count_takers(&o, &lcs_learner_side, &written);
+    if (sources && learners)
+        return LCS_FAIL_AT(o.value, error,
+                           "sources and learners both have %s; write source.%s or learner.%s", key,
+                           key, key);
+    if (!sources && !learners)
+        return fail_unmatched(&o, error);
+    return apply(&o, sources ? &lcs_source_side : &lcs_learner_side, error);
+}

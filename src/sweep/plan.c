@@ -1,0 +1,211 @@
+#include "sweep/plan.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "sweep/estimate.h"
+#include "sweep/samples.h"
+
+/* Seconds. Tasks aim at `usual_task`, or less in a small sweep, so that it too spreads. */
+static const double usual_task = 0.2, shortest_task = 0.005, longest_chain = 30;
+static const double tasks_wanted = 128;
+
+enum {
+    MAX_TASK_BYTES = 16 << 20,
+    KERNEL_SHUFFLES = 8 /* models that share one pass over the test kernel */
+};
+
+typedef struct {
+    const lcs_grid *grid;
+    lcs_tile *tiles; /* grown with realloc */
+    size_t count, capacity;
+    bool failed;
+} cutter;
+
+static void add_tile(cutter *c, lcs_tile tile) {
+    if (c->count == c->capacity && !c->failed) {
+        lcs_tile *grown = realloc(c->tiles, (2 * c->capacity + 64) * sizeof *grown);
+        c->failed = !grown;
+        if (grown) {
+            c->tiles = grown;
+            c->capacity = 2 * c->capacity + 64;
+        }
+    }
+    if (!c->failed && c->tiles)
+        c->tiles[c->count++] = tile;
+}
+
+static double cost_at(const lcs_grid *grid, const lcs_tile *tile, size_t size_index, bool warm) {
+    lcs_size_cost cost = lcs_estimate_size(grid, tile, lcs_grid_size(grid, size_index), warm);
+    return cost.once + cost.each * (double)tile->shuffles.count;
+}
+
+static size_t last_of(lcs_span span) {
+    return span.first + span.count - 1;
+}
+
+/* One uncut tile for each source and group of learners that can share a run. */
+static void add_curves(cutter *c, size_t source, lcs_pool *pool) {
+    const lcs_grid *grid = c->grid;
+    size_t learners = grid->catalog.learners.count;
+    size_t *members = LCS_NEW(pool, size_t, learners);
+    bool *grouped = LCS_NEW(pool, bool, learners);
+    const bool *asked = grid->sweep->asked + source * learners;
+    for (size_t l = 0; members && grouped && l < learners; l++) {
+        if (grouped[l] || !asked[l])
+            continue;
+        const lcs_config *first = lcs_grid_learner(grid, l);
+        const lcs_learner *learner = lcs_config_learner(first);
+        lcs_tile tile = {source, members, 1, {0, grid->catalog.shuffles.count}, grid->sizes[source],
+                         0};
+        *members++ = l;
+        for (size_t k = l + 1;
+             learner->shares_run && k < learners && tile.learner_count < LCS_MAX_GROUP; k++) {
+            const lcs_config *other = lcs_grid_learner(grid, k);
+            if (asked[k] && !grouped[k] && other->kind == first->kind &&
+                lcs_config_flag(other, "normalize") == lcs_config_flag(first, "normalize") &&
+                learner->shares_run(first, other)) {
+                grouped[k] = true;
+                *members++ = k;
+                tile.learner_count++;
+            }
+        }
+        for (size_t i = tile.sizes.first; i <= last_of(tile.sizes); i++)
+            tile.cost += cost_at(grid, &tile, i, i > tile.sizes.first);
+        add_tile(c, tile);
+    }
+}
+
+/* What is paid once a size, such as an exact fit, is paid again by every further block. */
+static size_t shuffle_blocks(const lcs_grid *grid, const lcs_tile *curve, double target) {
+    const lcs_config *config = lcs_grid_learner(grid, curve->learners[0]);
+    size_t shuffles = curve->shuffles.count;
+    lcs_size_cost cost =
+        lcs_estimate_size(grid, curve, lcs_grid_size(grid, last_of(curve->sizes)), true);
+    double blocks = fmin(ceil(curve->cost / target), (double)shuffles);
+    if (cost.once > 0)
+        blocks = fmin(blocks, floor(cost.each * (double)shuffles / (4 * cost.once)));
+    if (lcs_learner_uses_kernel(config))
+        blocks = fmin(blocks, floor((double)shuffles / KERNEL_SHUFFLES));
+    if (lcs_config_learner(config)->order == LCS_ORDER_IGNORED)
+        blocks = 1;
+    size_t bytes = curve->learner_count * shuffles * lcs_cell_bytes(&grid->catalog);
+    size_t needed = LCS_MIN(bytes / MAX_TASK_BYTES + 1, shuffles);
+    return LCS_MAX((size_t)blocks, needed);
+}
+
+static void cut_sizes(cutter *c, lcs_tile tile, double target) {
+    const lcs_grid *grid = c->grid;
+    bool chained = lcs_config_learner(lcs_grid_learner(grid, tile.learners[0]))->warm_starts;
+    size_t end = tile.sizes.first + tile.sizes.count, cell_bytes = lcs_cell_bytes(&grid->catalog);
+    for (size_t i = tile.sizes.first; i < end;) {
+        tile.sizes = (lcs_span){i, 1};
+        tile.cost = cost_at(grid, &tile, i, false);
+        for (i++; i < end && lcs_tile_cells(&tile) * cell_bytes < MAX_TASK_BYTES; i++) {
+            /* A cut costs a new sample, and in a chain a cold start: keep those a small part. */
+            double limit = fmax(
+                target, 2 * lcs_estimate_draw(&grid->sources[tile.source], lcs_grid_size(grid, i)));
+            if (chained)
+                limit = fmin(fmax(usual_task, 6 * cost_at(grid, &tile, i, false)), longest_chain);
+            double more = cost_at(grid, &tile, i, true);
+            if (tile.cost + more > 1.5 * limit)
+                break;
+            tile.cost += more;
+            tile.sizes.count++;
+        }
+        add_tile(c, tile);
+    }
+}
+
+static void cut_curve(cutter *c, lcs_tile curve, double target) {
+    const lcs_grid *grid = c->grid;
+    double drawing =
+        lcs_estimate_draw(&grid->sources[curve.source], lcs_grid_size(grid, last_of(curve.sizes)));
+    size_t shuffles = curve.shuffles.count,
+           blocks = shuffle_blocks(grid, &curve, fmax(target, drawing));
+    for (size_t b = 0; b < blocks; b++) {
+        curve.shuffles.first = b * shuffles / blocks;
+        curve.shuffles.count = (b + 1) * shuffles / blocks - curve.shuffles.first;
+        cut_sizes(c, curve, target);
+    }
+}
+
+static int cost_class(const lcs_tile *tile) {
+    return ilogb(fmax(tile->cost, shortest_task));
+}
+
+static int compare_tiles(const void *left, const void *right) {
+    const lcs_tile *a = left, *b = right;
+    if (cost_class(a) != cost_class(b))
+        return cost_class(b) - cost_class(a);
+    const size_t x[] = {a->source, a->cost < b->cost, a->learners[0], a->shuffles.first,
+                        a->sizes.first};
+    const size_t y[] = {b->source, b->cost < a->cost, b->learners[0], b->shuffles.first,
+                        b->sizes.first};
+    for (size_t i = 0; i < LCS_LENGTH(x); i++)
+        if (x[i] != y[i])
+            return x[i] < y[i] ? -1 : 1;
+    return 0;
+}
+
+static void arrange(lcs_plan *plan) {
+    qsort(plan->tiles, plan->tile_count, sizeof *plan->tiles, compare_tiles);
+    for (size_t i = 0; i < plan->tile_count; i++) {
+        const lcs_tile *tile = &plan->tiles[i];
+        if (i == 0 || tile->source != tile[-1].source || cost_class(tile) != cost_class(tile - 1))
+            plan->bands[plan->band_count++].first = i;
+        plan->bands[plan->band_count - 1].count++;
+    }
+}
+
+lcs_status lcs_plan_make(const lcs_grid *grid, lcs_pool *pool, lcs_plan *plan, lcs_error *error) {
+    const double program_bytes = 40e6;
+    size_t seeds = grid->catalog.seeds.count;
+    cutter curves = {.grid = grid}, tiles = {.grid = grid};
+    for (size_t s = 0; s < grid->catalog.sources.count; s++)
+        add_curves(&curves, s, pool);
+    double total = 0, memory = 0;
+    for (size_t i = 0; i < curves.count; i++) {
+        const lcs_tile *curve = &curves.tiles[i];
+        total += curve->cost * (double)seeds;
+        memory = fmax(memory,
+                      lcs_estimate_memory(grid, curve, lcs_grid_size(grid, last_of(curve->sizes))));
+    }
+    for (size_t i = 0; i < curves.count; i++)
+        cut_curve(&tiles, curves.tiles[i],
+                  fmax(shortest_task, fmin(usual_task, total / tasks_wanted)));
+
+    *plan = (lcs_plan){.grid = grid,
+                       .tiles = lcs_pool_copy(pool, tiles.tiles, tiles.count, sizeof(lcs_tile)),
+                       .tile_count = tiles.count,
+                       .task_count = tiles.count * seeds,
+                       .bands = LCS_NEW(pool, lcs_span, tiles.count),
+                       .memory = program_bytes + memory +
+                                 fmin(LCS_SAMPLE_CACHE_BYTES,
+                                      memory * (double)(seeds * grid->catalog.sources.count - 1))};
+    pool->failed |= curves.failed || tiles.failed;
+    free(curves.tiles);
+    free(tiles.tiles);
+    LCS_TRY(lcs_pool_check(pool, error));
+    arrange(plan);
+    return LCS_OK;
+}
+
+lcs_task lcs_plan_task(const lcs_plan *plan, size_t number) {
+    size_t seeds = plan->grid->catalog.seeds.count, low = 0;
+    for (size_t high = plan->band_count; high - low > 1;) {
+        size_t middle = low + (high - low) / 2;
+        *(plan->bands[middle].first * seeds <= number ? &low : &high) = middle;
+    }
+    lcs_span band = plan->bands[low];
+    size_t offset = number - band.first * seeds;
+    return (lcs_task){&plan->tiles[band.first + offset % band.count], offset / band.count};
+}
+
+size_t lcs_task_cell(const lcs_grid *grid, lcs_task task, size_t member, size_t shuffle,
+                     size_t size) {
+    const lcs_tile *tile = task.tile;
+    return lcs_catalog_cell(&grid->catalog,
+                            (lcs_place){tile->source, tile->learners[member], task.seed,
+                                        tile->shuffles.first + shuffle, tile->sizes.first + size});
+}

@@ -1,0 +1,33 @@
+/* Fits cells of a stored sweep again, to look at the models themselves. */
+#ifndef LCS_SWEEP_REFIT_H
+#define LCS_SWEEP_REFIT_H
+
+#include "sweep/grid.h"
+#include "sweep/samples.h"
+
+typedef struct {
+    lcs_pool pool;
+    lcs_inputs inputs;
+    lcs_sweep sweep;
+    lcs_grid grid;
+} lcs_refitter;
+
+/* It points into itself, so it must not be moved. */
+typedef struct {
+    const lcs_config *config;
+    lcs_fit fit;   /* from a cold start: an exact fit agrees with the stored one to its tolerance */
+    lcs_view view; /* `train` is in the order drawn, and normalised if the learner is */
+    lcs_samples samples;
+    lcs_pool pool;
+} lcs_refit;
+
+/* Reads the data files again, and fails if they have changed. Close it whatever the status. */
+lcs_status lcs_refitter_open(const lcs_catalog *stored, lcs_refitter *refitter, lcs_error *error);
+void lcs_refitter_close(lcs_refitter *refitter);
+
+/* Free it whatever the status. */
+lcs_status lcs_refit_cell(const lcs_refitter *refitter, lcs_place place, lcs_refit *refit,
+                          lcs_error *error);
+void lcs_refit_free(lcs_refit *refit);
+
+#endif

@@ -1,0 +1,208 @@
+#include "sweep/sweep.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "sweep/override.h"
+#include "sweep/record.h"
+#include "sweep/values.h"
+
+enum {
+    MAX_AXIS_LENGTH = 10000000,
+    MAX_PAIRS = 1000000
+};
+
+static int compare_whole(const void *a, const void *b) {
+    int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
+    return (x > y) - (x < y);
+}
+
+void lcs_axis_settle(lcs_whole_axis *axis) {
+    qsort(axis->values, axis->count, sizeof *axis->values, compare_whole);
+    size_t kept = 0;
+    for (size_t i = 0; i < axis->count; i++)
+        if (kept == 0 || axis->values[i] != axis->values[kept - 1])
+            axis->values[kept++] = axis->values[i];
+    axis->count = kept;
+}
+
+typedef struct {
+    const lcs_param *param;
+    lcs_whole_axis *axis;
+} axis_filler;
+
+static lcs_status take_whole(void *context, const char *text, const lcs_node *node,
+                             lcs_error *error) {
+    const axis_filler *filler = context;
+    lcs_value value;
+    LCS_TRY(lcs_node_blame(node, lcs_param_parse(filler->param, text, &value, error), error));
+    filler->axis->values[filler->axis->count++] = (int64_t)value.number;
+    return LCS_OK;
+}
+
+static lcs_status read_listed_axis(const lcs_node *node, const lcs_param *param, lcs_pool *pool,
+                                   lcs_whole_axis *axis, lcs_error *error) {
+    double count;
+    LCS_TRY(lcs_values_count(node, param, &count, error));
+    if (count > MAX_AXIS_LENGTH)
+        return LCS_FAIL_AT(node, error, "%s has %.3g values, over the limit of %d; use fewer",
+                           param->name, count, MAX_AXIS_LENGTH);
+    axis->values = LCS_NEW(pool, int64_t, (size_t)count);
+    LCS_TRY(lcs_pool_check(pool, error));
+    LCS_TRY(lcs_values_expand(node, param,
+                              (lcs_value_sink){take_whole, &(axis_filler){param, axis}}, error));
+    lcs_axis_settle(axis);
+    return LCS_OK;
+}
+
+/* Seeds or shuffles: a number N means 0 ... N - 1. */
+static lcs_status read_counted_axis(const lcs_node *root, const char *key, lcs_pool *pool,
+                                    lcs_whole_axis *axis, lcs_error *error) {
+    const lcs_node *node = lcs_node_find(root, key);
+    if (node && node->type != LCS_NODE_SCALAR)
+        return read_listed_axis(node, &(lcs_param){.name = key, .type = LCS_WHOLE}, pool, axis,
+                                error);
+    const lcs_param param = {.name = key, .type = LCS_WHOLE, .min = 1, .max = MAX_AXIS_LENGTH};
+    lcs_value count = {.number = 1};
+    if (node)
+        LCS_TRY(lcs_node_blame(node, lcs_param_parse(&param, node->text, &count, error), error));
+    *axis = (lcs_whole_axis){(size_t)count.number, LCS_NEW(pool, int64_t, (size_t)count.number)};
+    LCS_TRY(lcs_pool_check(pool, error));
+    for (size_t i = 0; i < axis->count; i++)
+        axis->values[i] = (int64_t)i;
+    return LCS_OK;
+}
+
+static lcs_status read_sizes(const lcs_node *root, lcs_pool *pool, lcs_whole_axis *axis,
+                             lcs_error *error) {
+    static const lcs_param param = {.name = "sizes", .type = LCS_WHOLE, .min = 1, .max = 2e9};
+    const lcs_node *node = lcs_node_find(root, "sizes");
+    if (!node)
+        return LCS_FAIL_AT(root, error,
+                           "sizes is missing; add, say, 'sizes: {from: 50, to: 1000, step: 50}'");
+    if (node->type == LCS_NODE_SCALAR && strcmp(node->text, "all") == 0)
+        return LCS_OK;
+    return read_listed_axis(node, &param, pool, axis, error);
+}
+
+static lcs_status take_record(void *context, const char *text, const lcs_node *node,
+                              lcs_error *error) {
+    for (unsigned entry = 0; entry < LCS_RECORDS; entry++) {
+        if (strcmp(lcs_record_names[entry], text) == 0) {
+            *(unsigned *)context |= 1u << entry;
+            return LCS_OK;
+        }
+    }
+    return lcs_node_blame(
+        node, lcs_fail_unknown(error, "record entry", text, lcs_record_names, LCS_RECORDS), error);
+}
+
+static lcs_status read_record(const lcs_node *root, unsigned *record, lcs_error *error) {
+    static const lcs_param param = {.name = "record", .type = LCS_TEXT};
+    const lcs_node *node = lcs_node_find(root, "record");
+    return node ? lcs_values_expand(node, &param, (lcs_value_sink){take_record, record}, error)
+                : LCS_OK;
+}
+
+typedef struct {
+    const lcs_entries *sources;
+    bool *chosen; /* for each source */
+} source_choice;
+
+static lcs_status take_source_name(void *context, const char *name, const lcs_node *node,
+                                   lcs_error *error) {
+    const source_choice *choice = context;
+    const char *titles[64];
+    size_t count = 0;
+    bool found = false;
+    for (size_t b = 0; b < choice->sources->block_count; b++) {
+        const lcs_block_entries *block = &choice->sources->blocks[b];
+        for (size_t i = 0; lcs_block_answers_to(block->node, name) && i < block->count; i++)
+            found = choice->chosen[block->entries[i]] = true;
+        if (count < LCS_LENGTH(titles))
+            titles[count++] = lcs_block_title(block->node);
+    }
+    return found ? LCS_OK
+                 : lcs_node_blame(node, lcs_fail_unknown(error, "source name", name, titles, count),
+                                  error);
+}
+
+static lcs_status read_pairs(lcs_sweep *sweep, lcs_pool *pool, lcs_error *error) {
+    static const lcs_param param = {.name = "only", .type = LCS_TEXT};
+    size_t sources = sweep->sources.count, learners = sweep->learners.count;
+    if (sources * learners > MAX_PAIRS)
+        return LCS_FAIL_AT(lcs_sweep_node(sweep, "learners"), error,
+                           "%zu sources and %zu learners make more than %d pairs; split the sweep",
+                           sources, learners, MAX_PAIRS);
+    sweep->asked = LCS_NEW(pool, bool, sources *learners);
+    source_choice choice = {&sweep->sources, LCS_NEW(pool, bool, sources)};
+    LCS_TRY(lcs_pool_check(pool, error));
+    for (size_t b = 0; b < sweep->learners.block_count; b++) {
+        const lcs_block_entries *block = &sweep->learners.blocks[b];
+        const lcs_node *only = lcs_node_find(block->node, "only");
+        memset(choice.chosen, !only, sources);
+        if (only) {
+            double count;
+            LCS_TRY(lcs_values_count(only, &param, &count, error));
+            LCS_TRY(lcs_values_expand(only, &param, (lcs_value_sink){take_source_name, &choice},
+                                      error));
+        }
+        for (size_t s = 0; s < sources; s++)
+            for (size_t i = 0; i < block->count; i++)
+                sweep->asked[s * learners + block->entries[i]] |= choice.chosen[s];
+    }
+    return LCS_OK;
+}
+
+static const char *write_text(const lcs_node *root, lcs_pool *pool) {
+    lcs_text text = {0};
+    for (const lcs_node *node = root->first; node; node = node->next) {
+        bool has_blocks = strcmp(node->key, "sources") == 0 || strcmp(node->key, "learners") == 0;
+        lcs_text_printf(&text, "%s:%s", node->key, has_blocks ? "" : " ");
+        if (!has_blocks)
+            lcs_node_write(node, &text);
+        for (const lcs_node *block = node->first; has_blocks && block; block = block->next) {
+            lcs_text_add(&text, "\n  - ");
+            lcs_node_write(block, &text);
+        }
+        lcs_text_add(&text, "\n");
+    }
+    return lcs_text_keep(&text, pool);
+}
+
+lcs_status lcs_sweep_build(lcs_node *root, const char *const *overrides, size_t override_count,
+                           lcs_pool *pool, lcs_sweep *sweep, lcs_error *error) {
+    *sweep = (lcs_sweep){.root = root};
+    if (root->type != LCS_NODE_MAP)
+        return LCS_FAIL_AT(root, error,
+                           "this is not a sweep file, which has the keys sources, learners and "
+                           "sizes; 'lcsweep init' writes one");
+    LCS_TRY(lcs_node_check_keys(root, lcs_sweep_keys, LCS_LENGTH(lcs_sweep_keys), error));
+    for (size_t i = 0; i <= override_count; i++) {
+        LCS_TRY(lcs_blocks_prepare(root, &lcs_source_side, pool, error));
+        LCS_TRY(lcs_blocks_prepare(root, &lcs_learner_side, pool, error));
+        if (i < override_count)
+            LCS_TRY(lcs_sweep_override(root, overrides[i], pool, error));
+    }
+    LCS_TRY(lcs_blocks_expand(root, &lcs_source_side, pool, &sweep->sources, error));
+    LCS_TRY(lcs_blocks_expand(root, &lcs_learner_side, pool, &sweep->learners, error));
+    LCS_TRY(read_pairs(sweep, pool, error));
+    LCS_TRY(read_sizes(root, pool, &sweep->sizes, error));
+    LCS_TRY(read_counted_axis(root, "seeds", pool, &sweep->seeds, error));
+    LCS_TRY(read_counted_axis(root, "shuffles", pool, &sweep->shuffles, error));
+    LCS_TRY(read_record(root, &sweep->record, error));
+    sweep->text = write_text(root, pool);
+    return lcs_pool_check(pool, error);
+}
+
+lcs_status lcs_sweep_parse(const char *text, const char *origin, lcs_pool *pool, lcs_sweep *sweep,
+                           lcs_error *error) {
+    lcs_node *root;
+    LCS_TRY(lcs_document_parse(text, strlen(text), origin, pool, &root, error));
+    return lcs_sweep_build(root, NULL, 0, pool, sweep, error);
+}
+
+const lcs_node *lcs_sweep_node(const lcs_sweep *sweep, const char *key) {
+    const lcs_node *node = lcs_node_find(sweep->root, key);
+    return node ? node : sweep->root;
+}

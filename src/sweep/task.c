@@ -1,0 +1,265 @@
+#include "sweep/task.h"
+
+#include <stdio.h>
+
+#include "core/clock.h"
+#include "sweep/measure.h"
+#include "sweep/record.h"
+
+enum {
+    MAX_UNSCORED = 4 * LCS_MAX_GROUP,
+    MAX_SCORES_AT_ONCE = 8 << 20
+};
+
+/* A fit that waits to be scored, perhaps together with others. */
+typedef struct {
+    lcs_fit fit;
+    size_t member, shuffle;
+    double seconds;
+} unscored_fit;
+
+typedef struct {
+    const lcs_queue *queue;
+    const lcs_grid *grid;
+    const lcs_tile *tile;
+    const lcs_learner *learner;
+    const lcs_config *configs[LCS_MAX_GROUP];
+    bool needs_test_rows;
+    lcs_outcome *outcome;
+    lcs_slot chain;
+    lcs_gauge gauge;
+    size_t size; /* from the tile's corner */
+    lcs_pool models;
+    unscored_fit *unscored;
+    size_t unscored_count;
+} task_run;
+
+/* The shuffles that one fit stands for. */
+static size_t shuffles_a_fit(const task_run *run) {
+    return run->learner->order == LCS_ORDER_IGNORED ? run->tile->shuffles.count : 1;
+}
+
+static bool wants(const task_run *run, size_t member, size_t shuffle, size_t size) {
+    return lcs_queue_wants(run->queue,
+                           lcs_task_cell(run->grid, run->outcome->task, member, shuffle, size));
+}
+
+static bool wants_any(const task_run *run, lcs_span shuffles, size_t size) {
+    for (size_t member = 0; member < run->tile->learner_count; member++)
+        for (size_t i = 0; i < shuffles.count; i++)
+            if (wants(run, member, shuffles.first + i, size))
+                return true;
+    return false;
+}
+
+static lcs_cells cell_of(const task_run *run, size_t member, size_t shuffle) {
+    size_t index =
+        (member * run->tile->shuffles.count + shuffle) * run->tile->sizes.count + run->size;
+    return lcs_cells_slice(&run->grid->catalog, &run->outcome->cells, index, 1);
+}
+
+/* Copies a fit's cell to the shuffles that it stands for, and withdraws those already stored. */
+static void spread(const task_run *run, size_t member, size_t shuffle) {
+    lcs_cells fitted = cell_of(run, member, shuffle);
+    for (size_t i = shuffles_a_fit(run); i-- > 0;) {
+        lcs_cells cell = cell_of(run, member, shuffle + i);
+        if (i > 0)
+            lcs_cells_copy(&run->grid->catalog, &fitted, &cell);
+        if (!wants(run, member, shuffle + i, run->size))
+            *cell.status = LCS_CELL_PENDING;
+    }
+}
+
+/* Turns a failure into a failed cell, so that the sweep goes on. Only a stop is passed up. */
+static lcs_status mark_failed(task_run *run, size_t member, size_t shuffle, lcs_status status,
+                              const lcs_error *error) {
+    if (status == LCS_STOPPED)
+        return status;
+    const lcs_catalog *catalog = &run->grid->catalog;
+    lcs_cells cell = cell_of(run, member, shuffle);
+    lcs_cells_blank(catalog, &cell, 0, LCS_CELL_FAILED,
+                    status == LCS_NOT_FINITE  ? LCS_REASON_NOT_FINITE
+                    : status == LCS_NO_MEMORY ? LCS_REASON_NO_MEMORY
+                    : status == LCS_BAD_INPUT ? LCS_REASON_REFUSED
+                                              : LCS_REASON_LEARNER);
+    spread(run, member, shuffle);
+    if (!run->outcome->failure[0])
+        snprintf(run->outcome->failure, sizeof run->outcome->failure,
+                 "'%.120s' failed on '%.120s': %.330s",
+                 catalog->learners.labels[run->tile->learners[member]],
+                 catalog->sources.labels[run->tile->source], error->message);
+    return LCS_OK;
+}
+
+static lcs_status fail_all(task_run *run, lcs_span shuffles, lcs_status status,
+                           const lcs_error *error) {
+    for (size_t member = 0; member < run->tile->learner_count; member++)
+        for (size_t i = 0; i < shuffles.count; i += shuffles_a_fit(run))
+            LCS_TRY(mark_failed(run, member, shuffles.first + i, status, error));
+    return LCS_OK;
+}
+
+static lcs_status finish_cell(task_run *run, const unscored_fit *unscored, const double *scores,
+                              lcs_error *error) {
+    lcs_cells cell = cell_of(run, unscored->member, unscored->shuffle);
+    LCS_TRY(lcs_measure(&run->gauge, run->configs[unscored->member], &unscored->fit, scores, &cell,
+                        error));
+    *cell.values[LCS_SECONDS] = unscored->seconds;
+    *cell.status = unscored->fit.converged ? LCS_CELL_DONE : LCS_CELL_UNCONVERGED;
+    spread(run, unscored->member, unscored->shuffle);
+    return LCS_OK;
+}
+
+static lcs_status score_together(task_run *run, const unscored_fit *fits, size_t count,
+                                 lcs_pool *pool, lcs_error *error) {
+    lcs_rows test = run->gauge.view.test;
+    double *scores = NULL;
+    lcs_status scored = LCS_OK;
+    if (run->needs_test_rows) {
+        const lcs_model *models[MAX_UNSCORED];
+        for (size_t k = 0; k < count; k++)
+            models[k] = &fits[k].fit.model;
+        scores = LCS_NEW(pool, double, count *test.count);
+        scored = scores ? lcs_models_score(models, count, test, run->gauge.control, scores, error)
+                        : lcs_out_of_memory(error);
+    }
+    for (size_t k = 0; k < count; k++) {
+        lcs_status status = scored;
+        if (status == LCS_OK)
+            status = finish_cell(run, &fits[k], scores ? scores + k * test.count : NULL, error);
+        if (status != LCS_OK)
+            LCS_TRY(mark_failed(run, fits[k].member, fits[k].shuffle, status, error));
+    }
+    return LCS_OK;
+}
+
+static lcs_status score_unscored(task_run *run, lcs_error *error) {
+    size_t at_once = MAX_SCORES_AT_ONCE / (run->gauge.view.test.count + 1) + 1;
+    lcs_status status = LCS_OK;
+    for (size_t k = 0; status == LCS_OK && k < run->unscored_count; k += at_once) {
+        lcs_pool pool = {0};
+        status = score_together(run, run->unscored + k, LCS_MIN(at_once, run->unscored_count - k),
+                                &pool, error);
+        lcs_pool_free(&pool);
+    }
+    run->unscored_count = 0;
+    lcs_pool_free(&run->models);
+    return status;
+}
+
+static lcs_status fit_members(task_run *run, lcs_span members, size_t shuffle, lcs_slot *chain,
+                              lcs_error *error) {
+    const lcs_catalog *catalog = &run->grid->catalog;
+    lcs_problem problem;
+    LCS_TRY(
+        lcs_view_problem(&run->gauge.view, run->configs + members.first, members.count,
+                         (uint64_t)catalog->seeds.values[run->outcome->task.seed],
+                         (uint64_t)catalog->shuffles.values[run->tile->shuffles.first + shuffle],
+                         &run->models, &problem, error));
+    problem.wants_regret = lcs_records(run->grid->sweep->record, LCS_RECORD_REGRET);
+    problem.chain = chain;
+    problem.control = run->gauge.control;
+
+    lcs_fit fits[LCS_MAX_GROUP];
+    double start = lcs_thread_seconds();
+    LCS_TRY(lcs_learner_fit(&problem, fits, error));
+    double seconds = (lcs_thread_seconds() - start) / (double)members.count;
+    for (size_t k = 0; k < members.count; k++) {
+        lcs_status status = lcs_fit_check(&fits[k], error);
+        if (status == LCS_OK)
+            run->unscored[run->unscored_count++] =
+                (unscored_fit){fits[k], members.first + k, shuffle, seconds};
+        else
+            mark_failed(run, members.first + k, shuffle, status, error);
+    }
+    return LCS_OK;
+}
+
+static lcs_status fit_shuffle(task_run *run, size_t shuffle, lcs_error *error) {
+    size_t members = run->tile->learner_count;
+    lcs_status status = fit_members(run, (lcs_span){0, members}, shuffle, &run->chain, error);
+    if (status == LCS_OK || status == LCS_STOPPED)
+        return status;
+    lcs_slot_clear(&run->chain);
+    if (members == 1)
+        return mark_failed(run, 0, shuffle, status, error);
+    /* One learner's failure must not take the others of its group with it. */
+    for (size_t member = 0; member < members; member++) {
+        status = fit_members(run, (lcs_span){member, 1}, shuffle, &run->chain, error);
+        lcs_slot_clear(&run->chain);
+        if (status != LCS_OK)
+            LCS_TRY(mark_failed(run, member, shuffle, status, error));
+    }
+    return LCS_OK;
+}
+
+static lcs_status run_size(task_run *run, lcs_samples *samples, lcs_pool *scratch,
+                           lcs_error *error) {
+    const lcs_tile *tile = run->tile;
+    const lcs_view_request request = {
+        .source = run->gauge.source,
+        .seed = (uint64_t)run->grid->catalog.seeds.values[run->outcome->task.seed],
+        .size = lcs_grid_size(run->grid, tile->sizes.first + run->size),
+        .size_to_draw = lcs_grid_size(run->grid, tile->sizes.first + tile->sizes.count - 1),
+        .normalize = lcs_config_flag(run->configs[0], "normalize"),
+        .with_test = run->needs_test_rows};
+    lcs_status status = lcs_samples_view(samples, &request, scratch, &run->gauge.view, error);
+    if (status != LCS_OK)
+        return fail_all(run, (lcs_span){0, tile->shuffles.count}, status, error);
+    run->gauge.reference = (lcs_reference){0};
+    if (!run->gauge.view.nested) {
+        lcs_slot_clear(&run->chain);
+        run->gauge.canyon = (lcs_canyon){0};
+    }
+
+    bool score_late = lcs_learner_uses_kernel(run->configs[0]);
+    for (size_t shuffle = 0; shuffle < tile->shuffles.count; shuffle += shuffles_a_fit(run)) {
+        if (run->learner->warm_starts ||
+            wants_any(run, (lcs_span){shuffle, shuffles_a_fit(run)}, run->size))
+            LCS_TRY(fit_shuffle(run, shuffle, error));
+        if (!score_late || run->unscored_count + tile->learner_count > MAX_UNSCORED)
+            LCS_TRY(score_unscored(run, error));
+    }
+    return score_unscored(run, error);
+}
+
+lcs_status lcs_task_run(const lcs_queue *queue, lcs_task task, lcs_samples *samples,
+                        const lcs_control *control, lcs_pool *pool, lcs_outcome *outcome,
+                        lcs_error *error) {
+    const lcs_grid *grid = queue->plan->grid;
+    const lcs_tile *tile = task.tile;
+    *outcome = (lcs_outcome){.task = task};
+    lcs_cells cells;
+    LCS_TRY(lcs_cells_create(&grid->catalog, lcs_tile_cells(tile), pool, &cells, error));
+    outcome->cells = cells;
+
+    unscored_fit unscored[MAX_UNSCORED];
+    task_run run = {
+        .queue = queue,
+        .grid = grid,
+        .tile = tile,
+        .outcome = outcome,
+        .unscored = unscored,
+        .gauge = {.grid = grid, .source = &grid->sources[tile->source], .control = control}};
+    for (size_t member = 0; member < tile->learner_count; member++)
+        run.configs[member] = lcs_grid_learner(grid, tile->learners[member]);
+    run.learner = lcs_config_learner(lcs_grid_learner(grid, tile->learners[0]));
+    run.needs_test_rows = lcs_measure_needs_test_rows(grid, run.gauge.source,
+                                                      lcs_grid_learner(grid, tile->learners[0]));
+
+    /* A chain is replayed from its start, so that a resume gives the bits of an unbroken run. */
+    const lcs_span shuffles = {0, tile->shuffles.count};
+    size_t end = tile->sizes.count;
+    while (end > 0 && !wants_any(&run, shuffles, end - 1))
+        end--;
+    lcs_status status = LCS_OK;
+    for (; status == LCS_OK && run.size < end; run.size++) {
+        lcs_pool scratch = {0};
+        if (run.learner->warm_starts || wants_any(&run, shuffles, run.size))
+            status = run_size(&run, samples, &scratch, error);
+        lcs_pool_free(&scratch);
+    }
+    lcs_slot_clear(&run.chain);
+    lcs_pool_free(&run.models);
+    return status;
+}
