@@ -3,6 +3,11 @@
 
 #include "lcsweep.h"
 
+/* For a one-line warning that travels between ranks. */
+enum {
+    LCS_WARNING_BYTES = 600
+};
+
 #define LCS_PRINTF(format_at, first) __attribute__((format(printf, format_at, first)))
 
 /* Sets the message and yields `status`. Messages say where, what value, and the remedy. */

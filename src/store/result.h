@@ -14,8 +14,29 @@ const lcs_catalog *lcs_result_catalog(const lcs_result *result);
 const char *lcs_result_path(const lcs_result *result);
 
 /* Reads `count` <= capacity cells from cell `first` on. One that fails its checksum comes back as
- * pending. */
+ * pending, with LCS_REASON_DAMAGED. */
 lcs_status lcs_result_read(lcs_result *result, size_t first, size_t count, lcs_cells *cells,
                            lcs_error *error);
+
+/* Numbers that stand alone in the file and change during its life. */
+typedef enum {
+    LCS_MARK_REDUCED,         /* 1 when the medians are current */
+    LCS_MARK_CELLS_ELSEWHERE, /* unfinished cells that the last run left to other shards */
+    LCS_MARKS
+} lcs_mark;
+
+lcs_status lcs_result_mark(lcs_result *result, lcs_mark mark, int64_t *value, lcs_error *error);
+
+/* Calls `visit` on every cell of the file, some at a time and in order. */
+typedef lcs_status lcs_cell_visitor(void *context, lcs_cells *cells, lcs_error *error);
+lcs_status lcs_result_walk(lcs_result *result, lcs_cell_visitor *visit, void *context,
+                           lcs_error *error);
+
+typedef struct {
+    size_t status[LCS_CELL_STATUSES], reason[LCS_REASONS];
+    size_t remaining; /* pending, and not another shard's */
+} lcs_tally;
+
+lcs_status lcs_result_tally(lcs_result *result, lcs_tally *tally, lcs_error *error);
 
 #endif

@@ -58,3 +58,20 @@ const lcs_coordinate *lcs_axis_coordinate(const lcs_label_axis *axis, const char
             return &axis->coordinates[i];
     return NULL;
 }
+
+static bool same_labels(const lcs_label_axis *a, const lcs_label_axis *b) {
+    bool same = a->count == b->count;
+    for (size_t i = 0; same && i < a->count; i++)
+        same = strcmp(a->labels[i], b->labels[i]) == 0;
+    return same;
+}
+
+static bool same_wholes(const lcs_whole_axis *a, const lcs_whole_axis *b) {
+    return a->count == b->count && memcmp(a->values, b->values, a->count * sizeof *a->values) == 0;
+}
+
+bool lcs_catalog_same_grid(const lcs_catalog *a, const lcs_catalog *b) {
+    return same_labels(&a->sources, &b->sources) && same_labels(&a->learners, &b->learners) &&
+           same_wholes(&a->seeds, &b->seeds) && same_wholes(&a->shuffles, &b->shuffles) &&
+           same_wholes(&a->sizes, &b->sizes);
+}

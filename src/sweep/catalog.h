@@ -69,6 +69,7 @@ typedef struct {
 } lcs_place;
 
 size_t lcs_catalog_cells(const lcs_catalog *catalog);
+bool lcs_catalog_same_grid(const lcs_catalog *a, const lcs_catalog *b);
 
 /* Cells are numbered with the size varying fastest and the source slowest. */
 size_t lcs_catalog_cell(const lcs_catalog *catalog, lcs_place place);

@@ -17,8 +17,15 @@ const char *lcs_reason_text(unsigned reason) {
         [LCS_REASON_REFUSED] = "the learner refused these rows",
         [LCS_REASON_LEARNER] = "the learner failed",
         [LCS_REASON_TOO_FEW_ROWS] = "the file has too few rows",
-        [LCS_REASON_NOT_ASKED] = "left out by the sweep"};
+        [LCS_REASON_NOT_ASKED] = "left out by the sweep",
+        [LCS_REASON_DAMAGED] = "it fails its checksum"};
     return reason < LCS_REASONS ? texts[reason] : "unknown";
+}
+
+lcs_cell_status lcs_reason_status(unsigned reason) {
+    if (reason == LCS_REASON_TOO_FEW_ROWS || reason == LCS_REASON_NOT_ASKED)
+        return LCS_CELL_SKIPPED;
+    return reason == LCS_REASON_DAMAGED ? LCS_CELL_PENDING : LCS_CELL_FAILED;
 }
 
 size_t lcs_cell_bytes(const lcs_catalog *catalog) {

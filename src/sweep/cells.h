@@ -22,6 +22,7 @@ typedef enum {
     LCS_REASON_LEARNER,
     LCS_REASON_TOO_FEW_ROWS,
     LCS_REASON_NOT_ASKED,
+    LCS_REASON_DAMAGED, /* set by a reader, never stored */
     LCS_REASONS
 } lcs_reason;
 
@@ -37,6 +38,9 @@ static inline bool lcs_cell_has_result(unsigned status) {
 
 const char *lcs_cell_status_name(unsigned status);
 const char *lcs_reason_text(unsigned reason);
+
+/* The status that a reason goes with. */
+lcs_cell_status lcs_reason_status(unsigned reason);
 
 /* Bytes that one cell takes in a result file. */
 size_t lcs_cell_bytes(const lcs_catalog *catalog);

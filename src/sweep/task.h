@@ -9,7 +9,7 @@ typedef struct {
     lcs_task task;
     /* By learner, shuffle and size, from the tile's corner. Those not computed are pending. */
     lcs_cells cells;
-    char failure[600]; /* why the first failed cell failed, or empty */
+    char failure[LCS_WARNING_BYTES]; /* why the first failed cell failed, or empty */
 } lcs_outcome;
 
 /* Computes the task's cells that the queue wants, into `pool`. A fit that fails only marks its

@@ -1,0 +1,134 @@
+#include "store/h5.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const lcs_axis_names[LCS_AXES] = {"source", "learner", "seed", "shuffle", "train_size"};
+
+lcs_status lcs_h5_start(const char *path, bool writing, lcs_result **result, lcs_error *error) {
+    H5dont_atexit(); /* its exit handler crashes on a file that could not be closed */
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    lcs_result *r = *result = calloc(1, sizeof *r);
+    if (!r)
+        return lcs_out_of_memory(error);
+    r->path = lcs_pool_string(&r->pool, path);
+    r->writing = writing;
+    r->descriptor = -1;
+    r->text_type = H5Tcopy(H5T_C_S1);
+    H5Tset_size(r->text_type, H5T_VARIABLE);
+    H5Tset_cset(r->text_type, H5T_CSET_UTF8);
+    return lcs_pool_check(&r->pool, error);
+}
+
+hid_t lcs_h5_access(void) {
+    hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    /* Newer superblocks carry an "open for writing" flag, which a kill would leave set. */
+    H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
+    /* A buffer would hold writes back and reorder them, and show a reader stale values. */
+    H5Pset_sieve_buf_size(access, 0);
+    /* Writers are kept apart by the side lock; HDF5's own would shut readers out. */
+    H5Pset_file_locking(access, false, true);
+    return access;
+}
+
+hid_t lcs_h5_note(lcs_result *result, const char *part, hid_t outcome) {
+    if (outcome < 0 && !result->failed_part) {
+        result->failed_errno = errno;
+        result->failed_part = lcs_pool_string(&result->pool, part);
+    }
+    return outcome;
+}
+
+lcs_status lcs_h5_check(lcs_result *result, lcs_error *error) {
+    LCS_TRY(lcs_pool_check(&result->pool, error));
+    if (!result->failed_part)
+        return LCS_OK;
+    if (!result->writing)
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "%s is damaged: cannot read %s; restore it from a copy", result->path,
+                        result->failed_part);
+    return LCS_FAIL(
+        error, LCS_IO_FAILED,
+        "cannot write %s of %s (%s); check the disk and the quota, then run the same command again",
+        result->failed_part, result->path,
+        result->failed_errno ? strerror(result->failed_errno) : "HDF5 gave no reason");
+}
+
+lcs_h5_shape lcs_h5_shape_of(const lcs_catalog *catalog, unsigned axes) {
+    const size_t lengths[LCS_AXES] = {catalog->sources.count, catalog->learners.count,
+                                      catalog->seeds.count, catalog->shuffles.count,
+                                      catalog->sizes.count};
+    lcs_h5_shape shape = {0};
+    for (int axis = 0; axis < LCS_AXES; axis++) {
+        if (axes >> axis & 1) {
+            shape.names[shape.rank] = lcs_axis_names[axis];
+            shape.lengths[shape.rank++] = lengths[axis];
+        }
+    }
+    return shape;
+}
+
+lcs_h5_shape lcs_h5_cell_shape(const lcs_catalog *catalog, const lcs_variable *variable) {
+    lcs_h5_shape shape = lcs_h5_shape_of(catalog, LCS_H5_CELLS);
+    if (variable && variable->axis) {
+        shape.names[shape.rank] = variable->axis;
+        shape.lengths[shape.rank++] = variable->width;
+    }
+    return shape;
+}
+
+hid_t lcs_h5_open(lcs_result *result, const char *name, const lcs_h5_shape *shape) {
+    hid_t dataset = H5Dopen2(result->file, name, H5P_DEFAULT), space = H5Dget_space(dataset);
+    hsize_t lengths[H5S_MAX_RANK];
+    bool fits = H5Sget_simple_extent_dims(space, lengths, NULL) == shape->rank &&
+                memcmp(lengths, shape->lengths, (size_t)shape->rank * sizeof *lengths) == 0;
+    H5Sclose(space);
+    if (!fits)
+        H5Dclose(dataset);
+    return lcs_h5_note(result, name, fits ? dataset : -1);
+}
+
+/* The largest box that starts at item `first` and holds at most `count` items with no gap between
+ * them. MPI-IO then has nothing to sieve, which has corrupted files. Returns its size. */
+static size_t largest_box(const lcs_h5_shape *shape, size_t first, size_t count, hsize_t *corner,
+                          hsize_t *extent) {
+    size_t items = 1;
+    bool growing = true;
+    for (int axis = shape->rank; axis-- > 0;) {
+        hsize_t length = shape->lengths[axis];
+        corner[axis] = first % length;
+        first /= length;
+        extent[axis] = growing ? LCS_MIN(count / items, length - corner[axis]) : 1;
+        items *= extent[axis];
+        growing &= extent[axis] == length;
+    }
+    return items;
+}
+
+void lcs_h5_transfer(lcs_result *result, hid_t dataset, const lcs_h5_shape *shape, hid_t type,
+                     size_t first, size_t count, void *items, bool write) {
+    hid_t in_file = H5Dget_space(dataset);
+    for (size_t done = 0; done < count && !result->failed_part && !result->pool.failed;) {
+        hsize_t corner[LCS_AXES + 1], extent[LCS_AXES + 1];
+        char *start = (char *)items + done * H5Tget_size(type);
+        done += largest_box(shape, first + done, count - done, corner, extent);
+        hid_t in_memory = H5Screate_simple(shape->rank, extent, NULL);
+        if (shape->rank > 0)
+            H5Sselect_hyperslab(in_file, H5S_SELECT_SET, corner, NULL, extent, NULL);
+        errno = 0;
+        lcs_h5_note(result, "the values",
+                    write ? H5Dwrite(dataset, type, in_memory, in_file, H5P_DEFAULT, start)
+                          : H5Dread(dataset, type, in_memory, in_file, H5P_DEFAULT, start));
+        H5Sclose(in_memory);
+    }
+    H5Sclose(in_file);
+}
+
+lcs_status lcs_h5_settle(lcs_status status, lcs_result **result) {
+    if (status != LCS_OK) {
+        lcs_result_close(*result);
+        *result = NULL;
+    }
+    return status;
+}

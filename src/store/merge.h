@@ -1,0 +1,11 @@
+#ifndef LCS_STORE_MERGE_H
+#define LCS_STORE_MERGE_H
+
+#include "core/error.h"
+
+/* Joins files of one sweep. What `output` already holds of that sweep is kept, unless `afresh`.
+ * The output's side lock is held. */
+lcs_status lcs_results_merge(char *const *paths, size_t count, const char *output, bool afresh,
+                             lcs_error *error);
+
+#endif

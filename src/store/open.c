@@ -1,0 +1,115 @@
+/* Opening and closing. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "store/h5.h"
+#include "store/parallel.h"
+
+static lcs_status open_descriptor(lcs_result *result, lcs_error *error) {
+    result->descriptor =
+        open(result->path, (result->writing ? O_RDWR : O_RDONLY) | O_CLOEXEC | O_NONBLOCK);
+    if (result->descriptor < 0)
+        return LCS_FAIL(error, result->writing ? LCS_IO_FAILED : LCS_BAD_INPUT,
+                        "cannot %s %s: %s; check the path", result->writing ? "write" : "read",
+                        result->path, strerror(errno));
+    struct stat about;
+    if (fstat(result->descriptor, &about) != 0 || !S_ISREG(about.st_mode))
+        return LCS_FAIL(error, LCS_BAD_INPUT, "%s is not a file; give the path of a result file",
+                        result->path);
+    return LCS_OK;
+}
+
+static lcs_status open_serial(lcs_result *result, lcs_error *error) {
+    LCS_TRY(open_descriptor(result, error));
+    hid_t access = lcs_h5_access();
+    result->file = H5Fopen(result->path, result->writing ? H5F_ACC_RDWR : H5F_ACC_RDONLY, access);
+    H5Pclose(access);
+    if (result->file < 0)
+        return LCS_FAIL(
+            error, LCS_BAD_INPUT,
+            "%s is not a result file of lcsweep (not HDF5, or cut short); check the path",
+            result->path);
+    LCS_TRY(lcs_h5_read_catalog(result, error));
+    return lcs_h5_open_cells(result, error);
+}
+
+static lcs_status open_as(const char *path, bool writing, lcs_result **result, lcs_error *error) {
+    lcs_status status = lcs_h5_start(path, writing, result, error);
+    return lcs_h5_settle(status == LCS_OK ? open_serial(*result, error) : status, result);
+}
+
+lcs_status lcs_result_open(const char *path, lcs_result **result, lcs_error *error) {
+    return open_as(path, false, result, error);
+}
+
+lcs_status lcs_result_open_writable(const char *path, lcs_result **result, lcs_error *error) {
+    return open_as(path, true, result, error);
+}
+
+lcs_status lcs_result_open_parallel(const char *path, const lcs_catalog *catalog, MPI_Comm ranks,
+                                    lcs_result **result, lcs_error *error) {
+    LCS_TRY(lcs_h5_start(path, true, result, error));
+    hid_t access = lcs_h5_access();
+    H5Pset_fapl_mpio(access, ranks, MPI_INFO_NULL);
+    (*result)->file = H5Fopen(path, H5F_ACC_RDWR, access);
+    H5Pclose(access);
+    if ((*result)->file < 0)
+        return LCS_FAIL(error, LCS_IO_FAILED,
+                        "cannot open %s through MPI-IO; put it where every node sees it, or use "
+                        "--single-writer",
+                        path);
+    (*result)->catalog = *catalog;
+    LCS_TRY(open_descriptor(*result, error));
+    return lcs_h5_open_cells(*result, error);
+}
+
+static void close_file(lcs_result *result) {
+    hid_t datasets[LCS_MAX_VARIABLES + 3] = {result->status, result->reason, result->checksum};
+    memcpy(datasets + 3, result->values, sizeof result->values);
+    for (size_t i = 0; result->file > 0 && i < LCS_LENGTH(datasets); i++)
+        if (datasets[i] > 0)
+            lcs_h5_note(result, "the end", H5Dclose(datasets[i]));
+    if (result->file > 0)
+        lcs_h5_note(result, "the end", H5Fclose(result->file));
+    result->file = 0;
+}
+
+lcs_status lcs_result_sync(lcs_result *result, lcs_error *error) {
+    /* H5Fflush is collective, and there is no metadata to flush. */
+    if (result->descriptor >= 0 && fdatasync(result->descriptor) != 0 && errno != EINVAL)
+        lcs_h5_note(result, "the values", -1);
+    return lcs_h5_check(result, error);
+}
+
+lcs_status lcs_result_finish(lcs_result *result, lcs_status status, lcs_error *error) {
+    if (!result)
+        return status;
+    close_file(result);
+    lcs_error unused;
+    lcs_status synced = lcs_result_sync(result, status == LCS_OK ? error : &unused);
+    lcs_result_close(result);
+    return status == LCS_OK ? synced : status;
+}
+
+void lcs_result_close(lcs_result *result) {
+    if (!result)
+        return;
+    close_file(result);
+    H5Tclose(result->text_type);
+    if (result->descriptor >= 0)
+        close(result->descriptor);
+    lcs_pool_free(&result->pool);
+    free(result);
+}
+
+const lcs_catalog *lcs_result_catalog(const lcs_result *result) {
+    return &result->catalog;
+}
+
+const char *lcs_result_path(const lcs_result *result) {
+    return result->path;
+}

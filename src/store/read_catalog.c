@@ -1,0 +1,136 @@
+/* Reads back what create.c laid out, trusting nothing about the file. */
+#include <string.h>
+
+#include "store/h5.h"
+
+static bool read_scalar_attribute(hid_t owner, const char *name, hid_t type, void *value) {
+    hid_t attribute = H5Aopen(owner, name, H5P_DEFAULT), space = H5Aget_space(attribute);
+    bool read = H5Sget_simple_extent_npoints(space) == 1 && H5Aread(attribute, type, value) >= 0;
+    H5Sclose(space);
+    H5Aclose(attribute);
+    return read;
+}
+
+/* Moves a string from HDF5's memory into the pool. Never NULL. */
+static char *keep(lcs_result *r, char *text) {
+    static char none[1];
+    char *kept = lcs_pool_string(&r->pool, text ? text : "");
+    H5free_memory(text);
+    return kept ? kept : none;
+}
+
+static char *read_text(lcs_result *r, hid_t owner, const char *name) {
+    char *text = NULL;
+    lcs_h5_note(r, name, read_scalar_attribute(owner, name, r->text_type, &text) ? 0 : -1);
+    return keep(r, text);
+}
+
+static void *read_array(lcs_result *r, const char *name, unsigned axes, hid_t type) {
+    lcs_h5_shape shape = lcs_h5_shape_of(&r->catalog, axes);
+    size_t count = shape.lengths[0] * (shape.rank > 1 ? shape.lengths[1] : 1);
+    hid_t dataset = lcs_h5_open(r, name, &shape);
+    void *items = dataset < 0 ? NULL : lcs_pool_alloc(&r->pool, count, H5Tget_size(type));
+    lcs_h5_transfer(r, dataset, &shape, type, 0, count, items, false);
+    H5Dclose(dataset);
+    return items;
+}
+
+static const char **read_texts(lcs_result *r, const char *name, lcs_axis axis, size_t count) {
+    char **texts = read_array(r, name, 1u << axis, r->text_type);
+    for (size_t i = 0; texts && i < count; i++)
+        texts[i] = keep(r, texts[i]);
+    return (const char **)texts;
+}
+
+static size_t length_of(lcs_result *r, const char *axis) {
+    hid_t dataset = H5Dopen2(r->file, axis, H5P_DEFAULT), space = H5Dget_space(dataset);
+    hssize_t length = H5Sget_simple_extent_npoints(space);
+    H5Sclose(space);
+    H5Dclose(dataset);
+    return lcs_h5_note(r, axis, length > 0 && length <= INT32_MAX ? 0 : -1) < 0 ? 0
+                                                                                : (size_t)length;
+}
+
+static bool holds_text(const lcs_result *r, const char *name) {
+    hid_t dataset = H5Dopen2(r->file, name, H5P_DEFAULT), type = H5Dget_type(dataset);
+    bool text = H5Tget_class(type) == H5T_STRING;
+    H5Tclose(type);
+    H5Dclose(dataset);
+    return text;
+}
+
+static void read_label_axis(lcs_result *r, lcs_axis which, lcs_label_axis *axis) {
+    const char *role = lcs_axis_names[which];
+    axis->labels = read_texts(r, role, which, axis->count);
+    char *names = read_text(r, r->file, "coordinates");
+    axis->coordinates = LCS_NEW(&r->pool, lcs_coordinate, strlen(names) / strlen(role) + 1);
+    for (const char *name; axis->coordinates && (name = strsep(&names, " "));) {
+        if (strncmp(name, role, strlen(role)) != 0 || name[strlen(role)] != '_')
+            continue;
+        lcs_coordinate *coordinate = &axis->coordinates[axis->coordinate_count++];
+        coordinate->key = name + strlen(role) + 1;
+        if (holds_text(r, name))
+            coordinate->texts = read_texts(r, name, which, axis->count);
+        else
+            coordinate->numbers = read_array(r, name, 1u << which, H5T_NATIVE_DOUBLE);
+    }
+    bool named = axis->coordinates && axis->coordinate_count >= 2 && axis->coordinates[0].texts &&
+                 axis->coordinates[1].texts;
+    lcs_h5_note(r, "coordinates", named ? 0 : -1);
+}
+
+static void read_variables(lcs_result *r) {
+    lcs_catalog *catalog = &r->catalog;
+    char *names = read_text(r, r->file, "cell_variables");
+    for (char *word; catalog->variable_count < LCS_MAX_VARIABLES && (word = strsep(&names, " "));) {
+        lcs_variable *variable = &catalog->variables[catalog->variable_count++];
+        variable->name = strsep(&word, ":");
+        variable->axis = word;
+        variable->width = word ? length_of(r, word) : 1;
+        hid_t dataset =
+            lcs_h5_note(r, variable->name, H5Dopen2(r->file, variable->name, H5P_DEFAULT));
+        variable->meaning = read_text(r, dataset, "long_name");
+        H5Dclose(dataset);
+    }
+    lcs_h5_note(r, "cell_variables", catalog->variable_count >= LCS_STANDARD_VARIABLES ? 0 : -1);
+}
+
+static lcs_status check_format(lcs_result *r, lcs_error *error) {
+    int version = 0;
+    if (strcmp(read_text(r, r->file, "format"), LCS_FORMAT_NAME) != 0 ||
+        !read_scalar_attribute(r->file, "format_version", H5T_NATIVE_INT, &version))
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "%s is HDF5, but not a result file of lcsweep; check the path", r->path);
+    if (version > LCS_FORMAT_VERSION)
+        return LCS_FAIL(
+            error, LCS_BAD_INPUT,
+            "%s has format version %d, and this lcsweep reads up to %d; use a newer lcsweep",
+            r->path, version, LCS_FORMAT_VERSION);
+    return LCS_OK;
+}
+
+lcs_status lcs_h5_read_catalog(lcs_result *r, lcs_error *error) {
+    LCS_TRY(check_format(r, error));
+    lcs_catalog *catalog = &r->catalog;
+    catalog->sources.count = length_of(r, "source");
+    catalog->learners.count = length_of(r, "learner");
+    lcs_whole_axis *wholes[] = {&catalog->seeds, &catalog->shuffles, &catalog->sizes};
+    for (size_t i = 0; i < LCS_LENGTH(wholes); i++) {
+        const char *name = lcs_axis_names[LCS_AXIS_SEED + i];
+        wholes[i]->count = length_of(r, name);
+        wholes[i]->values = read_array(r, name, 1u << (LCS_AXIS_SEED + i), H5T_NATIVE_INT64);
+    }
+    read_label_axis(r, LCS_AXIS_SOURCE, &catalog->sources);
+    read_label_axis(r, LCS_AXIS_LEARNER, &catalog->learners);
+    read_variables(r);
+    catalog->bayes_accuracy = read_array(r, "bayes_accuracy", LCS_H5_SOURCES, H5T_NATIVE_DOUBLE);
+    catalog->features = read_array(r, "feature_count", LCS_H5_SOURCES, H5T_NATIVE_INT64);
+    catalog->test_rows = read_array(r, "test_rows", LCS_H5_PAIRS, H5T_NATIVE_INT64);
+    catalog->record_test_rows = read_array(r, "record_test_rows", LCS_H5_PAIRS, H5T_NATIVE_INT64);
+    catalog->sweep = read_text(r, r->file, "sweep");
+    catalog->sweep_folder = read_text(r, r->file, "sweep_folder");
+    catalog->inputs = read_text(r, r->file, "inputs");
+    catalog->program_version = read_text(r, r->file, "program_version");
+    catalog->libraries = read_text(r, r->file, "libraries");
+    return lcs_h5_check(r, error);
+}

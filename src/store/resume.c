@@ -1,0 +1,140 @@
+#include "store/resume.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "store/carry.h"
+
+static bool is_current(const lcs_catalog *stored, const lcs_catalog *wanted) {
+    return lcs_catalog_same_grid(stored, wanted) && strcmp(stored->sweep, wanted->sweep) == 0 &&
+           strcmp(stored->sweep_folder, wanted->sweep_folder) == 0 &&
+           strstr(stored->program_version, wanted->program_version);
+}
+
+static lcs_status check_compatible(lcs_result *old, const lcs_grid *grid, lcs_error *error) {
+    const lcs_catalog *stored = lcs_result_catalog(old);
+    LCS_TRY(lcs_inputs_compare(stored->inputs, grid->catalog.inputs, error));
+    LCS_TRY(lcs_catalog_check_variables(stored, &grid->catalog, error));
+    return is_current(stored, &grid->catalog) ? LCS_OK
+                                              : lcs_result_check_kept(old, grid, NULL, error);
+}
+
+/* Yields the file whose cells are to be kept, or NULL. Even `afresh` spares a file that is not
+ * ours. */
+static lcs_status open_old(const char *path, bool afresh, const lcs_grid *grid, lcs_result **old,
+                           lcs_error *error) {
+    *old = NULL;
+    if (access(path, F_OK) == 0)
+        LCS_TRY(lcs_result_open(path, old, error));
+    if (*old && afresh) {
+        lcs_result_close(*old);
+        *old = NULL;
+    }
+    lcs_error cause;
+    lcs_status status = *old ? check_compatible(*old, grid, &cause) : LCS_OK;
+    if (status != LCS_OK)
+        return LCS_FAIL(error, status,
+                        "cannot continue %s: %.1500s. Undo the change, choose another output, or "
+                        "start afresh with --force",
+                        path, cause.message);
+    if (*old && is_current(lcs_result_catalog(*old), &grid->catalog))
+        return LCS_OK;
+    return lcs_node_blame(lcs_sweep_node(grid->sweep, "seeds"),
+                          lcs_result_check_room(path, &grid->catalog, error), error);
+}
+
+static lcs_status rebuild(const char *path, lcs_result *old, const lcs_grid *grid, lcs_pool *pool,
+                          lcs_error *error) {
+    lcs_catalog catalog = grid->catalog;
+    const char *versions = old ? lcs_result_catalog(old)->program_version : catalog.program_version;
+    catalog.program_version =
+        strstr(versions, catalog.program_version)
+            ? versions
+            : lcs_pool_printf(pool, "%s, %s", versions, catalog.program_version);
+    LCS_TRY(lcs_pool_check(pool, error));
+    lcs_result *draft;
+    LCS_TRY(lcs_result_draft(path, &catalog, &draft, error));
+    return lcs_result_publish(draft, old ? lcs_result_carry(old, draft, error) : LCS_OK, error);
+}
+
+typedef struct {
+    lcs_result *result;
+    lcs_queue *queue;
+    size_t damaged;
+} survey;
+
+/* A failure would only recur, unless it was for want of memory. */
+static bool is_final(const lcs_cells *cells, size_t i) {
+    return lcs_cell_has_result(cells->status[i]) ||
+           (cells->status[i] == LCS_CELL_FAILED && cells->reason[i] != LCS_REASON_NO_MEMORY);
+}
+
+/* Gives a cell the state that it should start this run in, and says whether that is a change. */
+static bool restate(survey *s, lcs_cells *cells, size_t i) {
+    const lcs_grid *grid = s->queue->plan->grid;
+    lcs_reason skip = lcs_grid_skips(grid, lcs_catalog_place(&grid->catalog, cells->first + i));
+    s->damaged += cells->reason[i] == LCS_REASON_DAMAGED;
+    if (skip || is_final(cells, i))
+        lcs_queue_settle(s->queue, cells->first + i);
+    lcs_cell_status status = skip ? LCS_CELL_SKIPPED : LCS_CELL_PENDING;
+    if ((!skip && is_final(cells, i)) || (cells->status[i] == status && cells->reason[i] == skip))
+        return false;
+    lcs_cells_blank(&grid->catalog, cells, i, status, skip);
+    return true;
+}
+
+static lcs_status survey_cells(void *context, lcs_cells *cells, lcs_error *error) {
+    survey *s = context;
+    size_t first = SIZE_MAX, last = 0;
+    for (size_t i = 0; i < cells->count; i++) {
+        if (restate(s, cells, i)) {
+            first = LCS_MIN(first, i);
+            last = i;
+        }
+    }
+    if (first == SIZE_MAX)
+        return LCS_OK;
+    /* Finished cells in between are written with the bytes that they have, so a kill harms none. */
+    lcs_cells changed =
+        lcs_cells_slice(&s->queue->plan->grid->catalog, cells, first, last - first + 1);
+    return lcs_result_write(s->result, &changed, error);
+}
+
+static lcs_status survey_file(survey *s, lcs_error *error) {
+    LCS_TRY(lcs_result_set_mark(s->result, LCS_MARK_REDUCED, 0, error));
+    LCS_TRY(lcs_result_set_mark(s->result, LCS_MARK_CELLS_ELSEWHERE, 0, error));
+    LCS_TRY(lcs_result_walk(s->result, survey_cells, s, error));
+    size_t elsewhere = s->queue->shard.count > 1 ? lcs_queue_workload(s->queue).cells_elsewhere : 0;
+    return lcs_result_set_mark(s->result, LCS_MARK_CELLS_ELSEWHERE, (int64_t)elsewhere, error);
+}
+
+lcs_status lcs_result_prepare(const char *path, bool afresh, lcs_queue *queue, lcs_text *notes,
+                              lcs_error *error) {
+    const lcs_grid *grid = queue->plan->grid;
+    lcs_result *old;
+    lcs_pool pool = {0};
+    lcs_status status = open_old(path, afresh, grid, &old, error);
+    if (status == LCS_OK && !(old && is_current(lcs_result_catalog(old), &grid->catalog)))
+        status = rebuild(path, old, grid, &pool, error);
+    lcs_result_close(old);
+    lcs_pool_free(&pool);
+    LCS_TRY(status);
+
+    survey s = {.queue = queue};
+    LCS_TRY(lcs_result_open_writable(path, &s.result, error));
+    LCS_TRY(lcs_result_finish(s.result, survey_file(&s, error), error));
+    if (s.damaged)
+        lcs_text_printf(notes,
+                        "warning: %zu stored cells fail their checksums and are computed again\n",
+                        s.damaged);
+    return LCS_OK;
+}
+
+lcs_status lcs_result_preview(const char *path, bool afresh, lcs_queue *queue, lcs_error *error) {
+    lcs_result *old;
+    lcs_status status = open_old(path, afresh, queue->plan->grid, &old, error);
+    if (status == LCS_OK && old)
+        status = lcs_result_check_kept(old, queue->plan->grid, queue, error);
+    lcs_result_close(old);
+    return status;
+}

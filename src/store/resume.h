@@ -1,0 +1,16 @@
+/* Brings the output file to the state in which a run can write cells into it. */
+#ifndef LCS_STORE_RESUME_H
+#define LCS_STORE_RESUME_H
+
+#include "core/text.h"
+#include "sweep/queue.h"
+
+/* Creates the file, or grows it, or with `afresh` replaces it; withdraws damaged cells; marks the
+ * skipped ones; and settles in the queue every cell that needs no work. The side lock is held. */
+lcs_status lcs_result_prepare(const char *path, bool afresh, lcs_queue *queue, lcs_text *notes,
+                              lcs_error *error);
+
+/* The same checks with nothing written. It settles the cells that have results. */
+lcs_status lcs_result_preview(const char *path, bool afresh, lcs_queue *queue, lcs_error *error);
+
+#endif
