@@ -4,6 +4,13 @@
 #include <mpi.h>
 #include <stddef.h>
 
+enum {
+    LCS_TAG_ORDER = 1,
+    LCS_TAG_REPORT,
+    LCS_TAG_CELLS,
+    LCS_TAG_ARRAYS
+};
+
 /* MPI's own waits spin; this one sleeps between tests. */
 void lcs_wait_for(MPI_Request *request);
 

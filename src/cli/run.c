@@ -1,0 +1,102 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/command.h"
+#include "cluster/job.h"
+#include "cluster/stop.h"
+#include "cluster/world.h"
+
+static lcs_status read_shard(const lcs_args *args, lcs_shard *shard, lcs_error *error) {
+    static const lcs_param whole = {.name = "shard", .type = LCS_WHOLE};
+    const char *text = lcs_args_has(args, "shard") ? lcs_args_text(args, "shard") : "0/1";
+    char *rest = lcs_pool_string(args->pool, text);
+    LCS_TRY(lcs_pool_check(args->pool, error));
+    lcs_value index, count;
+    if (lcs_param_parse(&whole, strsep(&rest, "/"), &index, error) != LCS_OK || !rest ||
+        lcs_param_parse(&whole, rest, &count, error) != LCS_OK || index.number >= count.number)
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "--shard is '%s', but must be I/N with I from 0 to N-1", text);
+    *shard = (lcs_shard){(size_t)index.number, (size_t)count.number};
+    return LCS_OK;
+}
+
+static lcs_status read_job(const lcs_args *args, lcs_job *job, double *time_limit,
+                           lcs_error *error) {
+    const lcs_param styles = {.name = "progress",
+                              .type = LCS_CHOICE,
+                              .choices = LCS_CHOICES("auto", "bar", "lines", "none")};
+    *job = (lcs_job){.sweep_path = args->operands[0],
+                     .output = lcs_args_text(args, "output"),
+                     .afresh = lcs_args_has(args, "force"),
+                     .single_writer = lcs_args_has(args, "single-writer"),
+                     .dry_run = lcs_args_has(args, "dry-run")};
+    if (job->output ? !*job->output : !job->dry_run)
+        return LCS_FAIL(error, LCS_BAD_INPUT, "run needs a result file; add '-o results.h5'");
+    const char **overrides;
+    LCS_TRY(lcs_args_all(args, "set", &overrides, &job->override_count, error));
+    job->overrides = overrides;
+    double style;
+    LCS_TRY(lcs_args_number(args, &styles, &style, error));
+    job->progress = (lcs_progress_style)style;
+    LCS_TRY(read_shard(args, &job->shard, error));
+    const char *limit = lcs_args_text(args, "time-limit");
+    return limit ? lcs_parse_time_limit(limit, time_limit, error) : LCS_OK;
+}
+
+static lcs_status run(const lcs_args *args, lcs_error *error) {
+    lcs_job job;
+    double time_limit = 0;
+    LCS_TRY(read_job(args, &job, &time_limit, error));
+    lcs_stop_watch(
+        time_limit); /* first, as an unwatched SIGUSR1 would kill a rank that is starting */
+    LCS_TRY(lcs_world_start(error));
+    lcs_tally tally;
+    LCS_TRY(lcs_job_run(&job, &tally, error));
+    if (job.dry_run)
+        return LCS_OK;
+    if (tally.status[LCS_CELL_FAILED])
+        return LCS_FAIL(error, LCS_FAILED, "%zu cells failed; 'lcsweep status' gives the reasons",
+                        tally.status[LCS_CELL_FAILED]);
+    return LCS_OK;
+}
+
+static const lcs_option options[] = {
+    {.name = "output",
+     .letter = 'o',
+     .value = "FILE",
+     .help = "the result file, to create or continue"},
+    {.name = "set",
+     .value = "KEY=VALUE",
+     .repeats = true,
+     .help = "override a key of the sweep file: n=400, 'svm.C=[1, 100]', learner.normalize=true, "
+             "seeds=50"},
+    {.name = "dry-run", .help = "print cells, file size and memory a rank, and stop"},
+    {.name = "time-limit",
+     .value = "TIME",
+     .help = "stop with status 75 after this many seconds, or M:S, H:M:S, D-H:M:S"},
+    {.name = "shard",
+     .value = "I/N",
+     .help = "compute only part I of N, counting from 0; 'merge' joins the parts"},
+    {.name = "single-writer",
+     .help = "let rank 0 do all the writing, where MPI-IO is unsafe, as on NFS"},
+    {.name = "force", .help = "discard the results in FILE and start afresh"},
+    {.name = "progress", .value = "STYLE", .help = "auto, bar, lines or none"},
+    {0},
+};
+
+const lcs_command lcs_run_command = {
+    .name = "run",
+    .operands = "SWEEP -o FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "run or continue a sweep",
+    .details =
+        "Computes every cell of the sweep file that FILE lacks, takes the medians and prints a "
+        "summary. "
+        "Start it alone, or under mpirun or srun; the results are the same.\n"
+        "After any interruption, run the same command again. If the sweep file has gained seeds, "
+        "shuffles, sizes, learners or sources, the finished cells are kept.",
+    .example = "run jobs/demo.yaml -o demo.h5 --set n=400",
+    .options = options,
+    .run = run,
+};

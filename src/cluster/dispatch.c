@@ -1,0 +1,154 @@
+#include "cluster/dispatch.h"
+
+#include "cluster/wait.h"
+#include "core/pool.h"
+
+/* Seconds. Rank 0 looks for reports often, as a rank idles until it does. */
+static const double report_poll = 1e-3, cancel_poll = 0.02;
+/* Cheap tasks travel together, so that the wait for an answer stays a small part of the work. */
+static const double batch_cost = 0.1;
+
+typedef struct {
+    enum {
+        WORK,
+        CANCEL,
+        LEAVE
+    } kind;
+    lcs_batch batch;
+} order;
+
+typedef struct {
+    const lcs_backlog *backlog;
+    const lcs_executor *executor;
+    int ranks, busy_workers;
+    bool busy_itself, stopping;
+    size_t next_task;
+    double cost_left;
+} master;
+
+/* Batches shrink toward the end, so that the ranks finish together. */
+static bool take_batch(master *m, lcs_batch *batch) {
+    const lcs_backlog *backlog = m->backlog;
+    double wanted = LCS_MIN(batch_cost, m->cost_left / (2 * m->ranks)), cost = 0;
+    batch->first = m->next_task;
+    for (; !m->stopping && m->next_task < backlog->task_count; m->next_task++) {
+        double more = backlog->cost(backlog->context, m->next_task);
+        if (cost > 0 && cost + more > wanted)
+            break;
+        cost += more;
+    }
+    batch->end = m->next_task;
+    m->cost_left -= cost;
+    return cost > 0;
+}
+
+static void send_order(order o, int rank) {
+    MPI_Send(&o, sizeof o, MPI_BYTE, rank, LCS_TAG_ORDER, MPI_COMM_WORLD);
+}
+
+static void assign(master *m, int rank) {
+    lcs_batch batch;
+    if (!take_batch(m, &batch))
+        return;
+    if (rank == 0) {
+        m->executor->start(m->executor->context, batch);
+        m->busy_itself = true;
+    } else {
+        send_order((order){WORK, batch}, rank);
+        m->busy_workers++;
+    }
+}
+
+static void stop_all(master *m) {
+    if (m->stopping)
+        return;
+    m->stopping = true;
+    m->executor->cancel(m->executor->context);
+    for (int rank = 1; rank < m->ranks; rank++)
+        send_order((order){.kind = CANCEL}, rank);
+}
+
+static void take_report(master *m, const lcs_batch_report *report, int rank) {
+    if (rank == 0)
+        m->busy_itself = false;
+    else
+        m->busy_workers--;
+    if (report->status != LCS_OK)
+        stop_all(m);
+    assign(m, rank);
+    m->backlog->progress(m->backlog->context, report);
+}
+
+static void lead(master *m) {
+    const lcs_backlog *backlog = m->backlog;
+    if (backlog->should_stop(backlog->context))
+        stop_all(m);
+    for (int rank = 1; rank <= m->ranks; rank++)
+        assign(m, rank % m->ranks);
+
+    lcs_batch_report own, received;
+    MPI_Request request = MPI_REQUEST_NULL;
+    while (m->busy_itself || m->busy_workers > 0) {
+        if (m->executor->wait(m->executor->context, m->busy_workers ? report_poll : cancel_poll,
+                              &own))
+            take_report(m, &own, 0);
+        for (int arrived = 1; arrived && m->busy_workers > 0;) {
+            MPI_Status status;
+            if (request == MPI_REQUEST_NULL)
+                MPI_Irecv(&received, sizeof received, MPI_BYTE, MPI_ANY_SOURCE, LCS_TAG_REPORT,
+                          MPI_COMM_WORLD, &request);
+            MPI_Test(&request, &arrived, &status);
+            if (arrived)
+                take_report(m, &received, status.MPI_SOURCE);
+        }
+        if (backlog->should_stop(backlog->context))
+            stop_all(m);
+        backlog->progress(backlog->context, NULL);
+    }
+    for (int rank = 1; rank < m->ranks; rank++)
+        send_order((order){.kind = LEAVE}, rank);
+}
+
+static void expect_order(order *next, MPI_Request *request) {
+    MPI_Irecv(next, sizeof *next, MPI_BYTE, 0, LCS_TAG_ORDER, MPI_COMM_WORLD, request);
+}
+
+/* The only order that can arrive during a batch is to cancel it. */
+static void work_on(lcs_batch batch, const lcs_executor *executor, MPI_Request *next_order) {
+    lcs_batch_report report;
+    executor->start(executor->context, batch);
+    while (!executor->wait(executor->context, cancel_poll, &report)) {
+        int arrived;
+        MPI_Test(next_order, &arrived, MPI_STATUS_IGNORE);
+        if (arrived)
+            executor->cancel(executor->context);
+    }
+    MPI_Request sending;
+    MPI_Isend(&report, sizeof report, MPI_BYTE, 0, LCS_TAG_REPORT, MPI_COMM_WORLD, &sending);
+    lcs_wait_for(&sending);
+}
+
+static void follow(const lcs_executor *executor) {
+    order next;
+    MPI_Request request;
+    expect_order(&next, &request);
+    for (lcs_wait_for(&request); next.kind != LEAVE; lcs_wait_for(&request)) {
+        order current = next;
+        expect_order(&next, &request);
+        if (current.kind == WORK)
+            work_on(current.batch, executor, &request);
+    }
+}
+
+void lcs_dispatch(const lcs_backlog *backlog, const lcs_executor *executor) {
+    int rank, ranks;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    if (rank == 0)
+        lead(&(master){.backlog = backlog,
+                       .executor = executor,
+                       .ranks = ranks,
+                       .cost_left = backlog->total_cost});
+    else
+        follow(executor);
+}
