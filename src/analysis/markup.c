@@ -38,6 +38,21 @@ void lcs_text_add_printable(lcs_text *text, const char *string) {
         string = add_character(text, string);
 }
 
+void lcs_text_add_wrapped(lcs_text *text, const char *string, size_t width) {
+    for (size_t column = 0; *string; column++) {
+        size_t word = 0;
+        for (const char *c = string + 1; *string == ' ' && *c && *c != ' '; c++)
+            word += !continues(*c);
+        if (column >= width || (*string == ' ' && word <= width && column + 1 + word > width)) {
+            lcs_text_add(text, "\n");
+            string += *string == ' ';
+            column = 0;
+        }
+        if (*string)
+            string = add_character(text, string);
+    }
+}
+
 void lcs_text_add_csv(lcs_text *text, const char *string) {
     char first = string[strspn(string, " ")];
     bool formula = first && strchr("=+-@\t\r\n", first);

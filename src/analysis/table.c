@@ -106,6 +106,8 @@ static const char *shown(const lcs_table *table, size_t line, size_t column, lcs
 /* 0 for a column that people do not see. */
 static size_t column_width(const lcs_table *table, size_t column, lcs_text *scratch) {
     size_t width = 0;
+    if (table->columns[column].style == LCS_AS_SECTION)
+        return 0;
     for (size_t line = 1; table->columns[column].heading && line <= lcs_table_rows(table); line++) {
         size_t own = lcs_string_width(shown(table, line, column, scratch));
         width = LCS_MAX(width, own);
@@ -148,6 +150,25 @@ static void render_html_line(const lcs_table *table, size_t line, const size_t *
     lcs_text_add(out, "</tr>\n");
 }
 
+/* Opens a section if one starts at this line. */
+static bool start_section(const lcs_table *table, size_t line, bool html, lcs_text *out) {
+    for (size_t c = 0; c < table->column_count; c++) {
+        if (table->columns[c].style != LCS_AS_SECTION)
+            continue;
+        const char *title = table->strings.data + cell_at(table, line - 1, c).string;
+        if (line > 1 && !strcmp(title, table->strings.data + cell_at(table, line - 2, c).string))
+            return false;
+        if (html)
+            lcs_text_printf(out, "<tr class=\"section\"><th colspan=\"%zu\">", table->column_count);
+        else
+            lcs_text_add(out, "\n");
+        (html ? lcs_text_add_html : lcs_text_add_printable)(out, title);
+        lcs_text_add(out, html ? "</th></tr>\n" : "\n");
+        return true;
+    }
+    return false;
+}
+
 static void render_for_people(const lcs_table *table, bool html, lcs_text *out) {
     size_t *widths = calloc(table->column_count, sizeof *widths);
     if (!widths) {
@@ -158,8 +179,11 @@ static void render_for_people(const lcs_table *table, bool html, lcs_text *out) 
     for (size_t c = 0; c < table->column_count; c++)
         widths[c] = column_width(table, c, &scratch);
     lcs_text_add(out, html ? "<table>\n" : "");
-    for (size_t line = 0; line <= lcs_table_rows(table); line++)
+    for (size_t line = 1; line <= lcs_table_rows(table); line++) {
+        if (start_section(table, line, html, out) || line == 1)
+            (html ? render_html_line : render_aligned_line)(table, 0, widths, &scratch, out);
         (html ? render_html_line : render_aligned_line)(table, line, widths, &scratch, out);
+    }
     lcs_text_add(out, html ? "</table>\n" : "");
     out->failed |= scratch.failed;
     lcs_text_free(&scratch);

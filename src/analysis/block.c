@@ -1,0 +1,90 @@
+#include "analysis/block.h"
+
+#include <math.h>
+#include <string.h>
+
+lcs_status lcs_block_create(lcs_query *query, lcs_block *block, lcs_error *error) {
+    const lcs_selection *picked = &query->picked;
+    size_t rows = picked->seeds.count * picked->shuffles.count;
+    size_t columns = picked->sizes.count * lcs_measure_width(&query->measure);
+    size_t curves = picked->seeds.count > 1 ? picked->seeds.count : rows;
+    *block = (lcs_block){.cells = {rows, columns, LCS_NEW(query->pool, double, rows *columns)},
+                         .unconverged = LCS_NEW(query->pool, size_t, picked->sizes.count),
+                         .curves.values = LCS_NEW(query->pool, double, curves *columns),
+                         .sizes = LCS_NEW(query->pool, double, columns),
+                         .scratch = LCS_NEW(query->pool, double, rows)};
+    return lcs_pool_check(query->pool, error);
+}
+
+lcs_status lcs_block_read(lcs_query *query, lcs_place pair, lcs_block *block, lcs_error *error) {
+    size_t sizes = query->picked.sizes.count, width = lcs_measure_width(&query->measure);
+    bool *tallied = &query->tallied[pair.source * query->catalog->learners.count + pair.learner];
+    block->pair = pair;
+    block->tally = (lcs_tally){0};
+    memset(block->unconverged, 0, sizes * sizeof(size_t));
+    for (size_t row = 0; row < block->cells.rows; row++) {
+        lcs_place place = lcs_query_place(query, pair, row * sizes);
+        for (size_t k = 0, index; k < sizes; k++) {
+            place.size = query->picked.sizes.index[k];
+            LCS_TRY(lcs_query_read(query, place, &index, error));
+            lcs_measure_take(&query->measure, query->catalog, &query->window, index,
+                             lcs_matrix_row(&block->cells, row) + k * width);
+            block->unconverged[k] += query->window.status[index] == LCS_CELL_UNCONVERGED;
+            lcs_tally_add(&block->tally, &query->window, index);
+            if (!*tallied)
+                lcs_tally_add(&query->tally, &query->window, index);
+        }
+    }
+    *tallied = true;
+    return LCS_OK;
+}
+
+bool lcs_block_skipped(const lcs_query *query, const lcs_block *block) {
+    return block->tally.status[LCS_CELL_SKIPPED] == lcs_query_pair_cells(query);
+}
+
+static void combine_rows(const lcs_query *query, size_t together, lcs_block *block) {
+    size_t columns = block->cells.columns;
+    block->curves.rows = block->cells.rows / together;
+    block->curves.columns = columns;
+    for (size_t c = 0; c < columns; c++)
+        block->sizes[c] = lcs_query_size(query, c / lcs_measure_width(&query->measure));
+    for (size_t row = 0; row < block->curves.rows; row++) {
+        const double *first = lcs_matrix_row(&block->cells, row * together);
+        for (size_t c = 0; c < columns; c++) {
+            size_t count = lcs_gather(first + c, together, columns, block->scratch);
+            lcs_matrix_row(&block->curves, row)[c] =
+                lcs_combine_apply(query->measure.combine, block->scratch, count);
+        }
+    }
+}
+
+void lcs_block_by_seed(const lcs_query *query, lcs_block *block) {
+    block->over_shuffles = false;
+    combine_rows(query, query->picked.shuffles.count, block);
+}
+
+void lcs_block_by_replicate(const lcs_query *query, lcs_block *block) {
+    block->over_shuffles = query->picked.seeds.count == 1 && query->picked.shuffles.count > 1 &&
+                           query->measure.combine == LCS_COMBINE_MEDIAN;
+    combine_rows(query, block->over_shuffles ? 1 : query->picked.shuffles.count, block);
+}
+
+void lcs_block_keep_complete(lcs_query *query, lcs_block *block) {
+    lcs_matrix before = block->curves;
+    lcs_matrix_keep_complete(&block->curves, block->sizes);
+    if (block->curves.columns > 0 && block->curves.rows < before.rows)
+        lcs_query_note(query, "%s that lack a size which others have are left out.",
+                       block->over_shuffles ? "Shuffles" : "Seeds");
+    if (block->curves.columns > 0 && block->curves.columns < before.columns)
+        lcs_query_note(query, "Sizes at which a curve has no result are left out.");
+}
+
+lcs_description lcs_block_describe(const lcs_query *query, const lcs_block *block, size_t column) {
+    lcs_description found =
+        lcs_describe_column(&block->curves, column, query->level, block->scratch);
+    /* One exact fit serves every shuffle: its copies say nothing about its uncertainty. */
+    if (block->over_shuffles && found.min == found.max)
+        found.mean.low = found.mean.high = found.median.low = found.median.high = NAN;
+    return found;
+}

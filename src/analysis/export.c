@@ -1,0 +1,108 @@
+#include "analysis/export.h"
+
+#include "analysis/markup.h"
+
+enum {
+    FLUSH_BYTES = 1 << 16
+};
+
+typedef struct {
+    lcs_query *query;
+    lcs_measure *measures;
+    size_t count;
+    double *numbers;
+    lcs_text out, keys;
+} exporter;
+
+static void add_key_names(lcs_text *out, const char *role, const lcs_label_axis *axis) {
+    for (size_t c = 0; c < axis->coordinate_count; c++)
+        lcs_text_printf(out, ",%s_%s", role, axis->coordinates[c].key);
+}
+
+static void add_keys(lcs_text *out, const lcs_label_axis *axis, size_t index) {
+    for (size_t c = 0; c < axis->coordinate_count; c++) {
+        lcs_text_add(out, ",");
+        if (axis->coordinates[c].numbers)
+            lcs_text_add_csv_number(out, axis->coordinates[c].numbers[index]);
+        else
+            lcs_text_add_csv(out, axis->coordinates[c].texts[index]);
+    }
+}
+
+static void add_header(exporter *e) {
+    const lcs_catalog *catalog = e->query->catalog;
+    lcs_text_add(&e->out, "source,learner,seed,shuffle,train_size,status,state,reason");
+    for (const lcs_measure *measure = e->measures; measure < e->measures + e->count; measure++) {
+        const lcs_variable *variable = &catalog->variables[measure->variable];
+        for (size_t i = 0; variable->axis && i < measure->count; i++)
+            lcs_text_printf(&e->out, ",%s_%zu", variable->name, measure->first + i);
+        if (!variable->axis)
+            lcs_text_printf(&e->out, ",%s", measure->name);
+    }
+    add_key_names(&e->out, "source", &catalog->sources);
+    add_key_names(&e->out, "learner", &catalog->learners);
+    lcs_text_add(&e->out, "\n");
+}
+
+static void add_cell(exporter *e, lcs_place place, size_t index) {
+    const lcs_catalog *catalog = e->query->catalog;
+    const lcs_cells *cells = &e->query->window;
+    lcs_text_add_csv(&e->out, catalog->sources.labels[place.source]);
+    lcs_text_add(&e->out, ",");
+    lcs_text_add_csv(&e->out, catalog->learners.labels[place.learner]);
+    lcs_text_printf(&e->out, ",%lld,%lld,%lld,%d,%s,", (long long)catalog->seeds.values[place.seed],
+                    (long long)catalog->shuffles.values[place.shuffle],
+                    (long long)catalog->sizes.values[place.size], cells->status[index],
+                    lcs_cell_status_name(cells->status[index]));
+    lcs_text_add_csv(&e->out, lcs_reason_text(cells->reason[index]));
+    for (const lcs_measure *measure = e->measures; measure < e->measures + e->count; measure++) {
+        lcs_measure_take(measure, catalog, cells, index, e->numbers);
+        for (size_t i = 0; i < measure->count; i++) {
+            lcs_text_add(&e->out, ",");
+            lcs_text_add_csv_number(&e->out, e->numbers[i]);
+        }
+    }
+    lcs_text_printf(&e->out, "%s\n", lcs_text_string(&e->keys));
+    e->out.failed |= e->keys.failed;
+}
+
+static lcs_status stream(exporter *e, FILE *file, lcs_error *error) {
+    lcs_query *query = e->query;
+    add_header(e);
+    for (size_t p = 0; p < lcs_query_pairs(query); p++) {
+        lcs_place pair = lcs_query_pair(query, p);
+        lcs_text_free(&e->keys);
+        add_keys(&e->keys, &query->catalog->sources, pair.source);
+        add_keys(&e->keys, &query->catalog->learners, pair.learner);
+        for (size_t cell = 0, index; cell < lcs_query_pair_cells(query) && !ferror(file); cell++) {
+            lcs_place place = lcs_query_place(query, pair, cell);
+            LCS_TRY(lcs_query_read(query, place, &index, error));
+            lcs_tally_add(&query->tally, &query->window, index);
+            add_cell(e, place, index);
+            if (e->out.length > FLUSH_BYTES)
+                LCS_TRY(lcs_text_print(&e->out, file, error));
+        }
+    }
+    return lcs_text_print(&e->out, file, error);
+}
+
+lcs_status lcs_export(lcs_query *query, const char *const *variables, size_t count, FILE *file,
+                      lcs_error *error) {
+    const lcs_catalog *catalog = query->catalog;
+    exporter e = {.query = query, .count = count ? count : catalog->variable_count};
+    e.measures = LCS_NEW(query->pool, lcs_measure, e.count);
+    LCS_TRY(lcs_pool_check(query->pool, error));
+    size_t widest = 1;
+    for (size_t i = 0; i < e.count; i++) {
+        LCS_TRY(lcs_measure_find(catalog, count ? variables[i] : catalog->variables[i].name,
+                                 LCS_COMBINE_MEDIAN, query->pool, &e.measures[i], error));
+        e.measures[i].apart = true;
+        widest = LCS_MAX(widest, e.measures[i].count);
+    }
+    e.numbers = LCS_NEW(query->pool, double, widest);
+    LCS_TRY(lcs_pool_check(query->pool, error));
+    lcs_status status = stream(&e, file, error);
+    lcs_text_free(&e.out);
+    lcs_text_free(&e.keys);
+    return status;
+}

@@ -1,0 +1,27 @@
+/* Short names for tables and legends. */
+#ifndef LCS_ANALYSIS_NAMES_H
+#define LCS_ANALYSIS_NAMES_H
+
+#include "core/text.h"
+#include "sweep/catalog.h"
+
+/* The `name` of the block that a source or learner came from, or else its kind. */
+const char *lcs_axis_block(const lcs_label_axis *axis, size_t index);
+
+bool lcs_coordinate_applies(const lcs_coordinate *coordinate, size_t index);
+bool lcs_coordinate_same(const lcs_coordinate *coordinate, size_t a, size_t b);
+void lcs_coordinate_write(const lcs_coordinate *coordinate, size_t index, lcs_text *text);
+
+/* Is it one of the spellings of the L2 strength? */
+bool lcs_key_is_strength(const char *key);
+
+/* For each entry its block, then the keys that vary in that block. The keys in `hidden`, which is
+ * NULL or ends with NULL, are left out, so entries that differ only in those share a name. */
+lcs_status lcs_axis_names(const lcs_label_axis *axis, const char *const *hidden, lcs_pool *pool,
+                          const char ***names, lcs_error *error);
+
+/* The same, but a source that stands alone without a name keeps its label, if that is short. */
+lcs_status lcs_source_names(const lcs_label_axis *axis, lcs_pool *pool, const char ***names,
+                            lcs_error *error);
+
+#endif

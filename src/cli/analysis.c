@@ -1,0 +1,68 @@
+#include "cli/analysis.h"
+
+#include "core/file.h"
+
+lcs_status lcs_args_choice(const lcs_args *args, const char *name, const char *const *choices,
+                           size_t *choice, lcs_error *error) {
+    const lcs_param param = {.name = name, .type = LCS_CHOICE, .choices = choices};
+    double index;
+    LCS_TRY(lcs_args_number(args, &param, &index, error));
+    *choice = (size_t)index;
+    return LCS_OK;
+}
+
+lcs_status lcs_args_wants_mean(const lcs_args *args, bool *mean, lcs_error *error) {
+    size_t choice;
+    LCS_TRY(lcs_args_choice(args, "statistic", LCS_CHOICES("median", "mean"), &choice, error));
+    *mean = choice == 1;
+    return LCS_OK;
+}
+
+static lcs_status check_output(const lcs_args *args, lcs_error *error) {
+    const char *output = lcs_args_text(args, "output");
+    if (output && lcs_file_same(output, args->operands[0]))
+        return LCS_FAIL(error, LCS_BAD_INPUT, "%s is the result file itself; choose another output",
+                        output);
+    return LCS_OK;
+}
+
+static lcs_status start_query(const lcs_args *args, lcs_result *result, lcs_query *query,
+                              lcs_error *error) {
+    static const lcs_param level = {
+        .name = "level", .min = 0.5, .max = 1, .below_max = true, .fallback = "0.95"};
+    const char **conditions, *variable = lcs_args_text(args, "variable");
+    size_t count, combine;
+    LCS_TRY(lcs_args_all(args, "where", &conditions, &count, error));
+    LCS_TRY(lcs_query_start(result, conditions, count, args->pool, query, error));
+    LCS_TRY(lcs_args_number(args, &level, &query->level, error));
+    LCS_TRY(lcs_args_choice(args, "combine", lcs_combine_names, &combine, error));
+    if (combine >= LCS_COMBINE_SD && query->picked.shuffles.count < 2)
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "--combine %s needs two shuffles or more; add shuffles to the sweep",
+                        lcs_combine_names[combine]);
+    return lcs_measure_find(query->catalog, variable ? variable : "accuracy", (lcs_combine)combine,
+                            args->pool, &query->measure, error);
+}
+
+static lcs_status answer(const lcs_args *args, lcs_analysis *analysis, lcs_result *result,
+                         lcs_text *out, lcs_error *error) {
+    lcs_query query;
+    LCS_TRY(start_query(args, result, &query, error));
+    LCS_TRY(analysis(args, &query, out, error));
+    LCS_TRY(lcs_text_print(out, stdout, error));
+    fflush(stdout); /* so that the notes come after it in a shared log */
+    lcs_query_note_tally(&query);
+    lcs_query_write_notes(&query, LCS_ALIGNED, "lcsweep: ", out);
+    return lcs_text_print(out, stderr, error);
+}
+
+lcs_status lcs_analyse(const lcs_args *args, lcs_analysis *analysis, lcs_error *error) {
+    lcs_result *result;
+    LCS_TRY(check_output(args, error));
+    LCS_TRY(lcs_result_open(args->operands[0], &result, error));
+    lcs_text out = {0};
+    lcs_status status = answer(args, analysis, result, &out, error);
+    lcs_text_free(&out);
+    lcs_result_close(result);
+    return status;
+}

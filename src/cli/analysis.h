@@ -1,0 +1,48 @@
+/* What the analysis commands share: their common options, and a query on their first operand. */
+#ifndef LCS_CLI_ANALYSIS_H
+#define LCS_CLI_ANALYSIS_H
+
+#include "analysis/query.h"
+#include "cli/command.h"
+
+#define LCS_WHERE_OPTION                                                                           \
+    {                                                                                              \
+        .name = "where", .value = "CONDITION", .repeats = true,                                    \
+        .help = "keep only what matches, as in n=200, learner.kind=svm, C=1,100, size=50..400, "   \
+                "'seed<10' or 'learner!=sgd'; BLOCK.KEY narrows one block alone"                   \
+    }
+#define LCS_VARIABLE_OPTION                                                                        \
+    {                                                                                              \
+        .name = "variable", .value = "NAME",                                                       \
+        .help = "what to analyse: accuracy (the default), error, or any variable of the file"      \
+    }
+#define LCS_COMBINE_OPTION                                                                         \
+    {                                                                                              \
+        .name = "combine", .value = "HOW",                                                         \
+        .help =                                                                                    \
+            "how a seed's shuffles become one value: median (the default), mean, min, max, or "    \
+            "for their spread sd or range"                                                         \
+    }
+#define LCS_LEVEL_OPTION                                                                           \
+    { .name = "level", .value = "P", .help = "the confidence of intervals and tests (0.95)" }
+
+/* Adds what is to be printed to `out`. */
+typedef lcs_status lcs_analysis(const lcs_args *args, lcs_query *query, lcs_text *out,
+                                lcs_error *error);
+
+/* Opens the file, applies the common options, runs `analysis`, and prints its output and notes.
+ * It refuses an `--output` that is the result file. */
+lcs_status lcs_analyse(const lcs_args *args, lcs_analysis *analysis, lcs_error *error);
+
+static inline lcs_table_format lcs_args_format(const lcs_args *args) {
+    return lcs_args_has(args, "csv") ? LCS_CSV : LCS_ALIGNED;
+}
+
+/* The index of the option's value among `choices`, which ends with NULL; 0 if it is not given. */
+lcs_status lcs_args_choice(const lcs_args *args, const char *name, const char *const *choices,
+                           size_t *choice, lcs_error *error);
+
+/* Whether `--statistic` asks for the mean rather than the median. */
+lcs_status lcs_args_wants_mean(const lcs_args *args, bool *mean, lcs_error *error);
+
+#endif

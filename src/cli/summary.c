@@ -1,0 +1,43 @@
+#include "analysis/summary.h"
+#include "cli/analysis.h"
+
+static lcs_status summarise(const lcs_args *args, lcs_query *query, lcs_text *out,
+                            lcs_error *error) {
+    lcs_table_format format = lcs_args_format(args);
+    bool by_size = lcs_args_has(args, "by-size"), average = lcs_args_has(args, "average");
+    if (by_size && average)
+        return LCS_FAIL(error, LCS_BAD_INPUT, "--by-size and --average are two tables; keep one");
+    if (by_size || average)
+        return lcs_summary_estimates(query, average, format, out, error);
+    bool all = format == LCS_CSV || lcs_args_has(args, "all");
+    return lcs_summary_shapes(query, all ? SIZE_MAX : LCS_SUMMARY_CURVES, format, out, error);
+}
+
+static lcs_status run(const lcs_args *args, lcs_error *error) {
+    return lcs_analyse(args, summarise, error);
+}
+
+const lcs_command lcs_summary_command = {
+    .name = "summary",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "show each curve's shape, or its values with intervals",
+    .details = "Shows the median curve of each source and learner, with its first, worst and last "
+               "value, and counts pending, unconverged and failed cells. The file may be partial, "
+               "or one that a run is writing.\n"
+               "With --by-size or --average it gives the median and the mean over seeds, each with "
+               "an interval. Where there is one seed they are over its shuffles.",
+    .example = "summary demo.h5 --average --where 'size<=400'",
+    .options =
+        (const lcs_option[]){
+            LCS_WHERE_OPTION,
+            {.name = "by-size", .help = "give values with intervals at each size"},
+            {.name = "average", .help = "give them for each curve's mean over the sizes"},
+            {.name = "all", .help = "show every curve's shape, however many there are"},
+            LCS_VARIABLE_OPTION,
+            LCS_COMBINE_OPTION,
+            LCS_LEVEL_OPTION,
+            LCS_CSV_OPTION,
+            {0}},
+    .run = run};
