@@ -80,6 +80,13 @@ void lcs_block_keep_complete(lcs_query *query, lcs_block *block) {
         lcs_query_note(query, "Sizes at which a curve has no result are left out.");
 }
 
+size_t lcs_block_average(lcs_query *query, lcs_block *block) {
+    lcs_block_keep_complete(query, block);
+    size_t sizes = block->curves.columns;
+    lcs_matrix_average_rows(&block->curves);
+    return sizes;
+}
+
 lcs_description lcs_block_describe(const lcs_query *query, const lcs_block *block, size_t column) {
     lcs_description found =
         lcs_describe_column(&block->curves, column, query->level, block->scratch);

@@ -33,6 +33,9 @@ void lcs_block_by_replicate(const lcs_query *query, lcs_block *block);
 /* Keeps the curves that have every size that any has, and notes if that leaves some out. */
 void lcs_block_keep_complete(lcs_query *query, lcs_block *block);
 
+/* Then turns each into its mean, and returns the number of sizes behind that. */
+size_t lcs_block_average(lcs_query *query, lcs_block *block);
+
 lcs_description lcs_block_describe(const lcs_query *query, const lcs_block *block, size_t column);
 
 #endif

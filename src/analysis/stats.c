@@ -68,9 +68,7 @@ lcs_description lcs_describe_column(const lcs_matrix *matrix, size_t column, dou
 double lcs_p_above_zero(double mean, double deviation, size_t count) {
     if (count < 2)
         return NAN;
-    /* Accuracies on a small test set can differ by the same amount on every seed. The t statistic
-     * is then infinite, but the evidence is only that of the signs. */
-    if (deviation <= 1e-9 * fabs(mean))
+    if (lcs_without_spread(mean, deviation))
         return mean > 0 ? pow(0.5, (double)count) : 1;
     return gsl_cdf_tdist_Q(mean / deviation * sqrt((double)count), (double)count - 1);
 }

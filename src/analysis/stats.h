@@ -2,6 +2,8 @@
 #ifndef LCS_ANALYSIS_STATS_H
 #define LCS_ANALYSIS_STATS_H
 
+#include <math.h>
+
 #include "core/pool.h"
 
 /* The bounds are NaN where there are too few values for an interval. */
@@ -41,6 +43,12 @@ size_t lcs_median_needs(double level);
 
 /* What a standard error from `count` values is multiplied by. */
 double lcs_t_factor(size_t count, double level);
+
+/* Accuracies on a small test set can differ by the same amount on every seed. The t statistic is
+ * then infinite, but the evidence is only that of the signs. */
+static inline bool lcs_without_spread(double mean, double deviation) {
+    return deviation <= 1e-9 * fabs(mean);
+}
 
 /* The one-sided p-value of the t test that the true mean is above 0. NaN for fewer than 2 values.
  */

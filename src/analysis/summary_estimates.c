@@ -35,9 +35,7 @@ static lcs_status fill(lcs_table *table, lcs_query *query, bool average, lcs_blo
             continue;
         lcs_block_by_replicate(query, block);
         if (average) {
-            lcs_block_keep_complete(query, block);
-            size_t sizes = block->curves.columns;
-            lcs_matrix_average_rows(&block->curves);
+            size_t sizes = lcs_block_average(query, block);
             add_row(table, query, block, 0, sizes, block->tally.status[LCS_CELL_UNCONVERGED]);
         }
         for (size_t k = 0; !average && k < block->curves.columns; k++)

@@ -58,7 +58,12 @@ lcs_short_text lcs_format_styled(double number, lcs_style style) {
         return out;
     if (style == LCS_AS_PERCENT && fabs(number) < 1e9)
         snprintf(out.text, sizeof out.text, "%.2f", 100 * number);
-    else if (fabs(number) < 1e15 && (number == floor(number) || fabs(number) >= 1000))
+    else if (style == LCS_AS_HUNDREDTHS && fabs(number) < 1e9)
+        snprintf(out.text, sizeof out.text, "%.2f", number);
+    else if (style == LCS_AS_CHANCE)
+        snprintf(out.text, sizeof out.text, "%.2g", number);
+    else if (fabs(number) < 1e15 &&
+             (style == LCS_AS_WHOLE || number == floor(number) || fabs(number) >= 1000))
         snprintf(out.text, sizeof out.text, "%.0f", number);
     else
         snprintf(out.text, sizeof out.text, "%.4g", number);

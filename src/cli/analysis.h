@@ -23,6 +23,11 @@
             "how a seed's shuffles become one value: median (the default), mean, min, max, or "    \
             "for their spread sd or range"                                                         \
     }
+#define LCS_STATISTIC_OPTION                                                                       \
+    {                                                                                              \
+        .name = "statistic", .value = "WHICH",                                                     \
+        .help = "what to take over seeds: median (the default) or mean"                            \
+    }
 #define LCS_LEVEL_OPTION                                                                           \
     { .name = "level", .value = "P", .help = "the confidence of intervals and tests (0.95)" }
 

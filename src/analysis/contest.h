@@ -1,0 +1,27 @@
+/* Paired differences between two sides, on plain arrays. */
+#ifndef LCS_ANALYSIS_CONTEST_H
+#define LCS_ANALYSIS_CONTEST_H
+
+#include "analysis/stats.h"
+
+/* One learner or a family. Each member has a row for each seed, and NaN in the same places. */
+typedef struct {
+    const lcs_matrix *members;
+    size_t count;
+} lcs_side;
+
+typedef struct {
+    size_t seeds; /* judged on */
+    size_t member[2];
+    double mean[2];
+    lcs_estimate difference; /* the first side's value less the second's */
+    double p, adjusted_p;    /* two-sided; the second is corrected for the other columns */
+    int winner;              /* 0, 1, or -1 for neither */
+} lcs_verdict;
+
+/* Gives a verdict for each column. If either side is a family, every second seed that has a value
+ * chooses the members, and the others judge them; a lone seed must do both. */
+lcs_status lcs_contest(const lcs_side sides[2], bool higher_wins, double level,
+                       lcs_verdict *verdicts, lcs_error *error);
+
+#endif

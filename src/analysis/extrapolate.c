@@ -1,0 +1,90 @@
+#include "analysis/extrapolate.h"
+
+#include "analysis/block.h"
+#include "analysis/power_law.h"
+
+static const double BAYES_DOUBT = 0.001; /* the catalog's rate is known to within this */
+
+static lcs_estimate as_score(lcs_estimate error) {
+    return (lcs_estimate){1 - error.value, 1 - error.high, 1 - error.low};
+}
+
+static double least_error(const lcs_query *query, size_t source) {
+    double bayes = query->catalog->bayes_accuracy[source];
+    if (query->measure.variable != LCS_ACCURACY || isnan(bayes))
+        return 0;
+    return fmax(0, 1 - bayes - BAYES_DOUBT);
+}
+
+static lcs_status add_row(lcs_table *table, lcs_query *query, lcs_block *block, double at,
+                          double target, lcs_error *error) {
+    lcs_block_by_seed(query, block);
+    lcs_block_keep_complete(query, block);
+    lcs_matrix *curves = &block->curves;
+    for (size_t i = 0; i < curves->rows * curves->columns; i++)
+        curves->values[i] = 1 - curves->values[i];
+    lcs_power_fit fit;
+    LCS_TRY(lcs_power_fit_run(curves, block->sizes, least_error(query, block->pair.source),
+                              query->level, &fit, error));
+    lcs_query_note_too_few(query, curves->rows, false);
+    const lcs_estimate none = {NAN, NAN, NAN};
+    bool made = !fit.declined;
+    lcs_table_pair(table, query, block->pair);
+    lcs_table_number(table, (double)curves->rows);
+    lcs_table_estimate(table, made ? lcs_power_fit_exponent(&fit) : none, LCS_AS_HUNDREDTHS);
+    lcs_table_number(table, made ? fit.law.scale : NAN);
+    lcs_table_estimate(table, made ? as_score(lcs_power_fit_error_at(&fit, INFINITY)) : none,
+                       LCS_AS_PERCENT);
+    lcs_table_number(table, at);
+    lcs_table_estimate(table, made ? as_score(lcs_power_fit_error_at(&fit, at)) : none,
+                       LCS_AS_PERCENT);
+    lcs_table_number(table, target);
+    lcs_table_estimate(table,
+                       made && !isnan(target) ? lcs_power_fit_size_for(&fit, 1 - target) : none,
+                       LCS_AS_WHOLE);
+    lcs_table_number(table, made ? fit.residual : NAN);
+    lcs_table_text(table, fit.declined);
+    return LCS_OK;
+}
+
+static lcs_status fill(lcs_table *table, lcs_query *query, double at, double target,
+                       lcs_error *error) {
+    lcs_block block;
+    LCS_TRY(lcs_block_create(query, &block, error));
+    for (size_t pair = 0; pair < lcs_query_pairs(query); pair++) {
+        LCS_TRY(lcs_block_read(query, lcs_query_pair(query, pair), &block, error));
+        if (!lcs_block_skipped(query, &block))
+            LCS_TRY(add_row(table, query, &block, at, target, error));
+    }
+    return LCS_OK;
+}
+
+lcs_status lcs_extrapolate(lcs_query *query, double at, double target, lcs_table_format format,
+                           lcs_text *out, lcs_error *error) {
+    if (!query->measure.higher_is_better)
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "fit needs a score from 0 to 1, such as accuracy, not %s",
+                        query->measure.title);
+    at = isnan(at) ? 10 * lcs_query_size(query, query->picked.sizes.count - 1) : at;
+    const char *at_heading = lcs_pool_printf(query->pool, "at size %.0f", at);
+    const char *target_heading = lcs_pool_printf(query->pool, "size for %g%%", 100 * target);
+    const lcs_column columns[] = {LCS_PAIR_COLUMNS,
+                                  {"seeds", "seeds", LCS_AS_NUMBER},
+                                  LCS_ESTIMATE_COLUMNS("exponent", "exponent"),
+                                  {"scale", NULL, LCS_AS_NUMBER},
+                                  LCS_ESTIMATE_COLUMNS("limit", "limit"),
+                                  {"at_size", NULL, LCS_AS_NUMBER},
+                                  LCS_ESTIMATE_COLUMNS("expected", at_heading),
+                                  {"target", NULL, LCS_AS_NUMBER},
+                                  LCS_ESTIMATE_COLUMNS("size_needed", target_heading),
+                                  {"residual", "misfit", LCS_AS_PERCENT},
+                                  {"declined", "declined", LCS_AS_TEXT}};
+    lcs_table table = lcs_table_start(columns, LCS_LENGTH(columns));
+    lcs_status status = fill(&table, query, at, target, error);
+    lcs_caption(format, out,
+                "Mean %s, fitted as limit - scale / size^exponent. The %g%% intervals are over "
+                "seeds, and assume that this law holds.",
+                query->measure.title, 100 * query->level);
+    lcs_table_render(&table, format, out);
+    return status;
+}

@@ -1,0 +1,38 @@
+#include "analysis/compare.h"
+#include "cli/analysis.h"
+
+static lcs_status compare(const lcs_args *args, lcs_query *query, lcs_text *out, lcs_error *error) {
+    lcs_comparison comparison = {.average = lcs_args_has(args, "average")};
+    for (int side = 0; side < 2; side++) {
+        comparison.names[side] = args->operands[1 + side];
+        LCS_TRY(lcs_filter_learners(query->catalog, comparison.names[side], query->picked.learners,
+                                    args->pool, &comparison.sides[side], error));
+    }
+    return lcs_compare(query, comparison, lcs_args_format(args), out, error);
+}
+
+static lcs_status run(const lcs_args *args, lcs_error *error) {
+    return lcs_analyse(args, compare, error);
+}
+
+const lcs_command lcs_compare_command = {
+    .name = "compare",
+    .operands = "FILE A B",
+    .min_operands = 3,
+    .max_operands = 3,
+    .summary = "test at which sizes one learner beats another",
+    .details = "Gives the mean of A - B on the same seeds at each size, with an interval, and the "
+               "sizes that each side wins after correcting for their number. Scores win by being "
+               "higher, and everything else by being lower.\n"
+               "A and B are labels, short names, or filters such as svm or 'svm C<=100'. A filter "
+               "that matches several learners means their best: half of the seeds choose it, and "
+               "the others judge it.",
+    .example = "compare demo.h5 'sgd normalize=true' svm",
+    .options = (const lcs_option[]){LCS_WHERE_OPTION,
+                                    {.name = "average", .help = "compare the means over the sizes"},
+                                    LCS_VARIABLE_OPTION,
+                                    LCS_COMBINE_OPTION,
+                                    LCS_LEVEL_OPTION,
+                                    LCS_CSV_OPTION,
+                                    {0}},
+    .run = run};
