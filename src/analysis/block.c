@@ -18,7 +18,7 @@ lcs_status lcs_block_create(lcs_query *query, lcs_block *block, lcs_error *error
 
 lcs_status lcs_block_read(lcs_query *query, lcs_place pair, lcs_block *block, lcs_error *error) {
     size_t sizes = query->picked.sizes.count, width = lcs_measure_width(&query->measure);
-    bool *tallied = &query->tallied[pair.source * query->catalog->learners.count + pair.learner];
+    bool *counted = &query->counted[pair.source * query->catalog->learners.count + pair.learner];
     block->pair = pair;
     block->tally = (lcs_tally){0};
     memset(block->unconverged, 0, sizes * sizeof(size_t));
@@ -31,16 +31,31 @@ lcs_status lcs_block_read(lcs_query *query, lcs_place pair, lcs_block *block, lc
                              lcs_matrix_row(&block->cells, row) + k * width);
             block->unconverged[k] += query->window.status[index] == LCS_CELL_UNCONVERGED;
             lcs_tally_add(&block->tally, &query->window, index);
-            if (!*tallied)
+            if (!*counted)
                 lcs_tally_add(&query->tally, &query->window, index);
         }
     }
-    *tallied = true;
+    *counted = true;
     return LCS_OK;
 }
 
 bool lcs_block_skipped(const lcs_query *query, const lcs_block *block) {
     return block->tally.status[LCS_CELL_SKIPPED] == lcs_query_pair_cells(query);
+}
+
+void lcs_blocks_pair_cells(lcs_query *query, lcs_block *blocks, size_t count) {
+    bool dropped = false;
+    for (size_t i = 0; i < blocks->cells.rows * blocks->cells.columns; i++) {
+        size_t having = 0;
+        for (size_t b = 0; b < count; b++)
+            having += isnan(blocks[b].cells.values[i]) ? 0U : 1U;
+        for (size_t b = 0; having > 0 && having < count && b < count; b++) {
+            blocks[b].cells.values[i] = NAN;
+            dropped = true;
+        }
+    }
+    if (dropped)
+        lcs_query_note(query, "Cells that lack a counterpart to be paired with are left out.");
 }
 
 static void combine_rows(const lcs_query *query, size_t together, lcs_block *block) {

@@ -24,6 +24,9 @@ lcs_status lcs_block_read(lcs_query *query, lcs_place pair, lcs_block *block, lc
 /* True if the sweep left out every cell of it. */
 bool lcs_block_skipped(const lcs_query *query, const lcs_block *block);
 
+/* Leaves each block just the cells that all have, so that they rest on the same training rows. */
+void lcs_blocks_pair_cells(lcs_query *query, lcs_block *blocks, size_t count);
+
 /* Fills `curves` with a row for each seed, its shuffles combined. */
 void lcs_block_by_seed(const lcs_query *query, lcs_block *block);
 

@@ -63,23 +63,6 @@ static lcs_status read_members(comparer *c, size_t source, lcs_error *error) {
     return LCS_OK;
 }
 
-/* Leaves every member just the cells that all have, so each difference is on the same rows. */
-static void pair_cells(comparer *c) {
-    size_t members = c->present[0] + c->present[1];
-    bool dropped = false;
-    for (size_t i = 0; i < c->blocks->cells.rows * c->blocks->cells.columns; i++) {
-        size_t having = 0;
-        for (size_t m = 0; m < members; m++)
-            having += isnan(c->blocks[m].cells.values[i]) ? 0U : 1U;
-        for (size_t m = 0; having > 0 && having < members && m < members; m++) {
-            c->blocks[m].cells.values[i] = NAN;
-            dropped = true;
-        }
-    }
-    if (dropped)
-        lcs_query_note(c->query, "Only the cells that every compared learner has are used.");
-}
-
 static const char *setting(const lcs_catalog *catalog, const char *key, size_t learner,
                            const char *absent) {
     const lcs_coordinate *coordinate = lcs_axis_coordinate(&catalog->learners, key);
@@ -152,7 +135,7 @@ static lcs_status compare_on(comparer *c, size_t source, lcs_error *error) {
     LCS_TRY(read_members(c, source, error));
     if (!c->present[0] || !c->present[1])
         return LCS_OK;
-    pair_cells(c);
+    lcs_blocks_pair_cells(c->query, c->blocks, c->present[0] + c->present[1]);
     size_t sizes = 1;
     for (size_t m = 0; m < c->present[0] + c->present[1]; m++) {
         lcs_block_by_seed(c->query, &c->blocks[m]);
@@ -200,7 +183,9 @@ static const char *side_title(const comparer *c, int s) {
 static void render(comparer *c, lcs_table_format format, lcs_text *out) {
     const lcs_query *query = c->query;
     bool family = c->asked.sides[0].count + c->asked.sides[1].count > 2;
+    lcs_text_add(out, format == LCS_HTML ? "<div class=\"sides\">" : "");
     lcs_caption(format, out, "A is %s; B is %s.", side_title(c, 0), side_title(c, 1));
+    lcs_text_add(out, format == LCS_HTML ? "</div>\n" : "");
     if (!c->asked.brief) {
         lcs_caption(format, out, "Mean over seeds%s of %s, with paired %g%% intervals%s.%s",
                     c->asked.average ? " and sizes" : "", query->measure.title, 100 * query->level,

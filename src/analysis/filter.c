@@ -52,7 +52,7 @@ static lcs_status start_sieve(const lcs_catalog *catalog, lcs_pool *pool, sieve 
         s->keep[a] = all_true(s->count[a], pool);
     }
     LCS_TRY(lcs_source_names(&catalog->sources, pool, &s->names[SOURCES], error));
-    return lcs_axis_names(&catalog->learners, NULL, pool, &s->names[LEARNERS], error);
+    return lcs_short_names(&catalog->learners, NULL, pool, &s->names[LEARNERS], error);
 }
 
 bool lcs_key_is_size(const char *key) {

@@ -100,8 +100,8 @@ static char *name_member(const lcs_label_axis *axis, const block *home, size_t i
     return lcs_text_keep(&name, pool);
 }
 
-lcs_status lcs_axis_names(const lcs_label_axis *axis, const char *const *hidden, lcs_pool *pool,
-                          const char ***names, lcs_error *error) {
+lcs_status lcs_short_names(const lcs_label_axis *axis, const char *const *hidden, lcs_pool *pool,
+                           const char ***names, lcs_error *error) {
     *names = LCS_NEW(pool, const char *, axis->count);
     block home = {.members = LCS_NEW(pool, size_t, axis->count),
                   .varies = LCS_NEW(pool, bool, axis->coordinate_count)};
@@ -118,7 +118,7 @@ lcs_status lcs_axis_names(const lcs_label_axis *axis, const char *const *hidden,
 
 lcs_status lcs_source_names(const lcs_label_axis *axis, lcs_pool *pool, const char ***names,
                             lcs_error *error) {
-    LCS_TRY(lcs_axis_names(axis, NULL, pool, names, error));
+    LCS_TRY(lcs_short_names(axis, NULL, pool, names, error));
     for (size_t i = 0; i < axis->count; i++)
         if (strcmp((*names)[i], axis->coordinates[0].texts[i]) == 0 &&
             strlen(axis->labels[i]) <= SHORT_LABEL)

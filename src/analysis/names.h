@@ -17,8 +17,8 @@ bool lcs_key_is_strength(const char *key);
 
 /* For each entry its block, then the keys that vary in that block. The keys in `hidden`, which is
  * NULL or ends with NULL, are left out, so entries that differ only in those share a name. */
-lcs_status lcs_axis_names(const lcs_label_axis *axis, const char *const *hidden, lcs_pool *pool,
-                          const char ***names, lcs_error *error);
+lcs_status lcs_short_names(const lcs_label_axis *axis, const char *const *hidden, lcs_pool *pool,
+                           const char ***names, lcs_error *error);
 
 /* The same, but a source that stands alone without a name keeps its label, if that is short. */
 lcs_status lcs_source_names(const lcs_label_axis *axis, lcs_pool *pool, const char ***names,

@@ -16,10 +16,10 @@ lcs_status lcs_query_start(lcs_result *result, const char *const *conditions, si
                            lcs_pool *pool, lcs_query *query, lcs_error *error) {
     const lcs_catalog *catalog = lcs_result_catalog(result);
     *query = (lcs_query){.result = result, .catalog = catalog, .level = 0.95, .pool = pool};
-    query->tallied = LCS_NEW(pool, bool, catalog->sources.count * catalog->learners.count);
+    query->counted = LCS_NEW(pool, bool, catalog->sources.count * catalog->learners.count);
     LCS_TRY(lcs_filter(catalog, conditions, count, pool, &query->picked, error));
     LCS_TRY(lcs_source_names(&catalog->sources, pool, &query->source_names, error));
-    LCS_TRY(lcs_axis_names(&catalog->learners, NULL, pool, &query->learner_names, error));
+    LCS_TRY(lcs_short_names(&catalog->learners, NULL, pool, &query->learner_names, error));
     LCS_TRY(lcs_cells_create(catalog, lcs_cells_per_pass(catalog), pool, &query->window, error));
     query->window.count = 0;
     return lcs_measure_find(catalog, "accuracy", LCS_COMBINE_MEDIAN, pool, &query->measure, error);
@@ -57,18 +57,15 @@ lcs_status lcs_query_read(lcs_query *query, lcs_place place, size_t *index, lcs_
         end = LCS_MIN(end, lcs_catalog_cells(query->catalog));
         size_t count = LCS_MIN(end - cell, window->capacity);
         LCS_TRY(lcs_result_read(query->result, cell, count, window, error));
-        window->first = cell;
-        window->count = count;
     }
     *index = cell - window->first;
     return LCS_OK;
 }
 
 void lcs_tally_add(lcs_tally *tally, const lcs_cells *cells, size_t index) {
-    unsigned status = cells->status[index], reason = cells->reason[index];
-    tally->status[status < LCS_CELL_STATUSES ? status : LCS_CELL_PENDING]++;
-    if (status == LCS_CELL_FAILED)
-        tally->failure[reason && reason < LCS_REASONS ? reason : LCS_REASON_LEARNER]++;
+    tally->status[cells->status[index]]++;
+    if (cells->status[index] == LCS_CELL_FAILED || cells->reason[index] == LCS_REASON_DAMAGED)
+        tally->reason[cells->reason[index]]++;
 }
 
 void lcs_query_note(lcs_query *query, const char *format, ...) {
@@ -95,9 +92,11 @@ void lcs_query_note_tally(lcs_query *query) {
                        count[LCS_CELL_PENDING], wanted,
                        100 * (double)count[LCS_CELL_PENDING] / (double)wanted);
     for (unsigned reason = 0; reason < LCS_REASONS; reason++)
-        if (query->tally.failure[reason])
-            lcs_query_note(query, "%zu of %zu cells failed and are left out: %s.",
-                           query->tally.failure[reason], wanted, lcs_reason_text(reason));
+        if (query->tally.reason[reason])
+            lcs_query_note(query, "%zu of %zu cells %s and are left out: %s.",
+                           query->tally.reason[reason], wanted,
+                           reason == LCS_REASON_DAMAGED ? "count as pending" : "failed",
+                           lcs_reason_text(reason));
     if (count[LCS_CELL_UNCONVERGED])
         lcs_query_note(query, "%zu of %zu cells are unconverged; their values are included.",
                        count[LCS_CELL_UNCONVERGED], wanted);

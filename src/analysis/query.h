@@ -9,10 +9,6 @@
 #include "store/result.h"
 
 typedef struct {
-    size_t status[LCS_CELL_STATUSES], failure[LCS_REASONS];
-} lcs_tally;
-
-typedef struct {
     lcs_result *result;
     const lcs_catalog *catalog;
     lcs_selection picked;
@@ -22,7 +18,7 @@ typedef struct {
     lcs_pool *pool;
 
     lcs_tally tally;
-    bool *tallied; /* for each source and learner */
+    bool *counted; /* for each source and learner */
     const char *notes[32];
     size_t note_count;
     lcs_cells window;
@@ -48,6 +44,7 @@ double lcs_query_size(const lcs_query *query, size_t k);
 /* Brings a cell into `query->window`, at `index`. It is quickest in the file's order. */
 lcs_status lcs_query_read(lcs_query *query, lcs_place place, size_t *index, lcs_error *error);
 
+/* Counts the reasons of failed and damaged cells only. */
 void lcs_tally_add(lcs_tally *tally, const lcs_cells *cells, size_t index);
 
 /* Adds a sentence for the reader, unless it is there already. */

@@ -58,8 +58,8 @@ lcs_short_text lcs_format_styled(double number, lcs_style style) {
         return out;
     if (style == LCS_AS_PERCENT && fabs(number) < 1e9)
         snprintf(out.text, sizeof out.text, "%.2f", 100 * number);
-    else if (style == LCS_AS_HUNDREDTHS && fabs(number) < 1e9)
-        snprintf(out.text, sizeof out.text, "%.2f", number);
+    else if ((style == LCS_AS_HUNDREDTHS || style == LCS_AS_THOUSANDTHS) && fabs(number) < 1e9)
+        snprintf(out.text, sizeof out.text, "%.*f", style == LCS_AS_HUNDREDTHS ? 2 : 3, number);
     else if (style == LCS_AS_CHANCE)
         snprintf(out.text, sizeof out.text, "%.2g", number);
     else if (fabs(number) < 1e15 &&

@@ -15,6 +15,7 @@ typedef enum {
     LCS_AS_PERCENT,
     LCS_AS_WHOLE,
     LCS_AS_HUNDREDTHS,
+    LCS_AS_THOUSANDTHS,
     LCS_AS_CHANCE, /* two digits */
     LCS_AS_SECTION /* a text that stands on a line of its own, wherever it changes */
 } lcs_style;

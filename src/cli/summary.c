@@ -1,12 +1,17 @@
 #include "analysis/summary.h"
+#include "analysis/troubles.h"
 #include "cli/analysis.h"
 
 static lcs_status summarise(const lcs_args *args, lcs_query *query, lcs_text *out,
                             lcs_error *error) {
     lcs_table_format format = lcs_args_format(args);
     bool by_size = lcs_args_has(args, "by-size"), average = lcs_args_has(args, "average");
-    if (by_size && average)
-        return LCS_FAIL(error, LCS_BAD_INPUT, "--by-size and --average are two tables; keep one");
+    bool troubles = lcs_args_has(args, "troubles");
+    if (by_size + average + troubles > 1)
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "--by-size, --average and --troubles are different tables; keep one");
+    if (troubles)
+        return lcs_troubles_write(query, format, out, error);
     if (by_size || average)
         return lcs_summary_estimates(query, average, format, out, error);
     bool all = format == LCS_CSV || lcs_args_has(args, "all");
@@ -34,6 +39,7 @@ const lcs_command lcs_summary_command = {
             LCS_WHERE_OPTION,
             {.name = "by-size", .help = "give values with intervals at each size"},
             {.name = "average", .help = "give them for each curve's mean over the sizes"},
+            {.name = "troubles", .help = "list the unconverged and failed cells of each curve"},
             {.name = "all", .help = "show every curve's shape, however many there are"},
             LCS_VARIABLE_OPTION,
             LCS_COMBINE_OPTION,

@@ -1,0 +1,86 @@
+/* Points that go into a figure one at a time, and the chart that is nothing else. */
+#include "analysis/block.h"
+#include "analysis/plot/chart.h"
+
+enum {
+    MOST_DOTS = 50000
+};
+
+lcs_status lcs_chart_add(lcs_query *query, lcs_figure *figure, lcs_panel panel, lcs_series series,
+                         lcs_point point, lcs_error *error) {
+    if (!lcs_plot_axis_shows(&figure->y, point.y) ||
+        !(isnan(point.x) || lcs_plot_axis_shows(&figure->x, point.x)) ||
+        !lcs_plot_axis_shows(&figure->heat, point.heat)) {
+        lcs_query_note(query,
+                       "Points that are infinite, or not above 0 on a log axis, are left out.");
+        return LCS_OK;
+    }
+    LCS_TRY(lcs_figure_panel(figure, panel, &point.panel, error));
+    LCS_TRY(lcs_figure_series(figure, series, &point.series, error));
+    lcs_figure_add(figure, point);
+    return LCS_OK;
+}
+
+lcs_status lcs_chart_check(lcs_query *query, const lcs_figure *figure, lcs_error *error) {
+    size_t count, outside = 0;
+    const lcs_point *points = lcs_figure_points(figure, &count);
+    for (size_t i = 0; i < count; i++)
+        outside += points[i].y < figure->y.low || points[i].y > figure->y.high;
+    if (outside > 0)
+        lcs_query_note(query, "%zu of %zu points lie outside the y range.", outside, count);
+    if (count > 0)
+        return LCS_OK;
+    return LCS_FAIL(
+        error, LCS_BAD_INPUT,
+        "there is nothing to plot: no picked cell has a value of %s that these axes can "
+        "show; 'lcsweep summary' tells what the file holds",
+        query->measure.name);
+}
+
+static lcs_status add_dots(lcs_query *query, lcs_block blocks[2], lcs_figure *figure,
+                           lcs_error *error) {
+    lcs_block *rival = &blocks[0], *own = &blocks[1];
+    lcs_blocks_pair_cells(query, blocks, 2);
+    lcs_block_by_seed(query, rival);
+    lcs_block_by_seed(query, own);
+    double unit = lcs_chart_unit(&query->measure);
+    lcs_panel panel = {query->source_names[own->pair.source], NAN};
+    lcs_series series = {query->learner_names[own->pair.learner], LCS_STROKE_DOTS};
+    for (size_t i = 0; i < own->curves.rows * own->curves.columns; i++) {
+        lcs_point dot = {.order = (double)i,
+                         .x = unit * rival->curves.values[i],
+                         .y = unit * own->curves.values[i],
+                         .low = NAN,
+                         .high = NAN};
+        if (!isnan(dot.y))
+            LCS_TRY(lcs_chart_add(query, figure, panel, series, dot, error));
+    }
+    if (figure->points.length > MOST_DOTS * sizeof(lcs_point))
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "that is over %d dots; pick a size or a seed with --where", MOST_DOTS);
+    return LCS_OK;
+}
+
+lcs_status lcs_chart_against(lcs_query *query, size_t rival, lcs_figure *figure, lcs_error *error) {
+    query->measure.apart = true;
+    lcs_block blocks[2];
+    LCS_TRY(lcs_block_create(query, &blocks[0], error));
+    LCS_TRY(lcs_block_create(query, &blocks[1], error));
+    const char *title = query->measure.title;
+    if (!figure->x.label)
+        figure->x.label =
+            lcs_pool_printf(query->pool, "%s of %s", title, query->learner_names[rival]);
+    figure->y.label = figure->y.label ? figure->y.label : title;
+    figure->square = figure->diagonal = true;
+    LCS_TRY(lcs_pool_check(query->pool, error));
+    for (size_t p = 0; p < lcs_query_pairs(query); p++) {
+        lcs_place pair = lcs_query_pair(query, p);
+        if (pair.learner == rival)
+            continue;
+        LCS_TRY(lcs_block_read(query, (lcs_place){.source = pair.source, .learner = rival},
+                               &blocks[0], error));
+        LCS_TRY(lcs_block_read(query, pair, &blocks[1], error));
+        LCS_TRY(add_dots(query, blocks, figure, error));
+    }
+    return lcs_chart_check(query, figure, error);
+}

@@ -1,0 +1,69 @@
+#include "analysis/plot/figure.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/file.h"
+
+lcs_figure lcs_figure_start(void) {
+    const lcs_plot_axis open = {.low = NAN, .high = NAN};
+    return (lcs_figure){.x = open, .y = open, .heat = open};
+}
+
+static lcs_status fail_too_many(const char *what, int most, lcs_error *error) {
+    return LCS_FAIL(error, LCS_BAD_INPUT,
+                    "a figure with over %d %s cannot be read; pick fewer with --where", most, what);
+}
+
+lcs_status lcs_figure_panel(lcs_figure *figure, lcs_panel panel, size_t *index, lcs_error *error) {
+    if (!panel.title)
+        return lcs_out_of_memory(error);
+    for (*index = 0; *index < figure->panel_count; ++*index) {
+        lcs_panel *known = &figure->panels[*index];
+        if (strcmp(known->title, panel.title) == 0) {
+            known->bayes = fabs(known->bayes - panel.bayes) < 0.1 ? known->bayes : NAN;
+            return LCS_OK;
+        }
+    }
+    if (figure->panel_count == LCS_MAX_PANELS)
+        return fail_too_many("panels", LCS_MAX_PANELS, error);
+    figure->panels[figure->panel_count++] = panel;
+    return LCS_OK;
+}
+
+lcs_status lcs_figure_series(lcs_figure *figure, lcs_series series, size_t *index,
+                             lcs_error *error) {
+    if (!series.name)
+        return lcs_out_of_memory(error);
+    for (*index = 0; *index < figure->series_count; ++*index)
+        if (strcmp(figure->series[*index].name, series.name) == 0)
+            return LCS_OK;
+    if (figure->series_count == LCS_MAX_SERIES)
+        return fail_too_many("lines", LCS_MAX_SERIES, error);
+    figure->series[figure->series_count++] = series;
+    return LCS_OK;
+}
+
+void lcs_figure_add(lcs_figure *figure, lcs_point point) {
+    lcs_text_append(&figure->points, (const char *)&point, sizeof point);
+}
+
+lcs_point *lcs_figure_points(const lcs_figure *figure, size_t *count) {
+    *count = figure->points.length / sizeof(lcs_point);
+    return (lcs_point *)(void *)figure->points.data;
+}
+
+lcs_status lcs_figure_save(lcs_figure *figure, const char *path, lcs_error *error) {
+    lcs_image_format format;
+    LCS_TRY(lcs_image_format_of(path, &format, error));
+    lcs_text image = {0};
+    lcs_status status = lcs_figure_draw(figure, format, &image, error);
+    if (status == LCS_OK)
+        status = lcs_file_write(path, &image, error);
+    lcs_text_free(&image);
+    return status;
+}
+
+void lcs_figure_free(lcs_figure *figure) {
+    lcs_text_free(&figure->points);
+}

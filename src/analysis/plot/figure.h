@@ -1,0 +1,73 @@
+/* What a figure shows: points in series, on panels that share their axes and one legend. */
+#ifndef LCS_ANALYSIS_PLOT_FIGURE_H
+#define LCS_ANALYSIS_PLOT_FIGURE_H
+
+#include "analysis/plot/gnuplot.h"
+#include "analysis/plot/ruler.h"
+
+enum {
+    LCS_MAX_PANELS = 48,
+    LCS_MAX_SERIES = 64
+};
+
+typedef enum {
+    LCS_STROKE_CURVE, /* joined, with markers */
+    LCS_STROKE_DOTS,
+    LCS_STROKE_LINE, /* joined, without markers */
+    /* These two are not in the legend, and their series must come after the others. */
+    LCS_STROKE_FRAME, /* a faint line */
+    LCS_STROKE_TEXT   /* the name, at each point */
+} lcs_stroke;
+
+typedef struct {
+    size_t panel, series;
+    double order;     /* along the series */
+    double x, y;      /* an x of NaN stands for a level line across the panel */
+    double low, high; /* of the band, or NaN */
+    double heat;
+} lcs_point;
+
+typedef struct {
+    const char *title;
+    double bayes; /* or NaN */
+} lcs_panel;
+
+typedef struct {
+    const char *name;
+    lcs_stroke stroke;
+} lcs_series;
+
+/* Start from lcs_figure_start. Texts may be NULL. */
+typedef struct {
+    const char *title, *caption;
+    lcs_plot_axis x, y, heat; /* it is a heat map if `heat` has a label */
+    bool free_y;              /* each panel has a y range of its own */
+    bool square;              /* both axes have one range */
+    bool diagonal, bare;      /* a line at y = x; no axes */
+    size_t columns;           /* of panels; 0 to choose */
+    lcs_panel panels[LCS_MAX_PANELS];
+    lcs_series series[LCS_MAX_SERIES];
+    size_t panel_count, series_count;
+    lcs_text points; /* an array of lcs_point */
+} lcs_figure;
+
+lcs_figure lcs_figure_start(void);
+
+/* Each finds the entry with this text, or adds it. The text must outlive the figure. */
+lcs_status lcs_figure_panel(lcs_figure *figure, lcs_panel panel, size_t *index, lcs_error *error);
+lcs_status lcs_figure_series(lcs_figure *figure, lcs_series series, size_t *index,
+                             lcs_error *error);
+
+void lcs_figure_add(lcs_figure *figure, lcs_point point);
+lcs_point *lcs_figure_points(const lcs_figure *figure, size_t *count);
+
+/* Appends the image file's bytes to `image`. There must be a point. It reorders the points. */
+lcs_status lcs_figure_draw(lcs_figure *figure, lcs_image_format format, lcs_text *image,
+                           lcs_error *error);
+
+/* Draws to a file, in the format that its extension names. */
+lcs_status lcs_figure_save(lcs_figure *figure, const char *path, lcs_error *error);
+
+void lcs_figure_free(lcs_figure *figure);
+
+#endif

@@ -1,0 +1,29 @@
+/* Runs gnuplot, which is given a script and gives back an image. It never sees a shell or a path.
+ */
+#ifndef LCS_ANALYSIS_PLOT_GNUPLOT_H
+#define LCS_ANALYSIS_PLOT_GNUPLOT_H
+
+#include "core/text.h"
+
+typedef enum {
+    LCS_SVG,
+    LCS_PNG,
+    LCS_PDF
+} lcs_image_format;
+
+lcs_status lcs_image_format_of(const char *path, lcs_image_format *format, lcs_error *error);
+
+/* Starts a script. Lengths are in the units in which the font is 12 high. */
+void lcs_gnuplot_add_terminal(lcs_text *script, lcs_image_format format, double width,
+                              double height);
+
+/* Adds a string constant that means `string` and nothing else, in lines of `width` characters. */
+void lcs_gnuplot_add_string(lcs_text *script, const char *string, size_t width);
+
+/* How many lines that makes; 0 for NULL or an empty string. */
+size_t lcs_gnuplot_lines(const char *string, size_t width);
+
+lcs_status lcs_gnuplot_run(const lcs_text *script, lcs_image_format format, lcs_text *image,
+                           lcs_error *error);
+
+#endif

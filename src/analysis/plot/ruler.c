@@ -1,0 +1,121 @@
+#include "analysis/plot/ruler.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "analysis/plot/gnuplot.h"
+
+enum {
+    LEAST_TICK_SPACE = 34,
+    CATEGORY_WIDTH = 14
+};
+
+bool lcs_plot_axis_shows(const lcs_plot_axis *scale, double value) {
+    return fabs(value) < 1e300 && (!scale->log || value > 1e-300);
+}
+
+void lcs_extent_add(lcs_extent *extent, const lcs_plot_axis *scale, double value) {
+    if (lcs_plot_axis_shows(scale, value))
+        *extent = (lcs_extent){fmin(extent->low, value), fmax(extent->high, value)};
+}
+
+static double forward(const lcs_plot_axis *scale, double value) {
+    return scale->log ? log10(value) : value;
+}
+
+static void set_range(lcs_ruler *ruler, lcs_extent data, double margin) {
+    const lcs_plot_axis *scale = ruler->scale;
+    bool low_fixed = !isnan(scale->low), high_fixed = !isnan(scale->high);
+    double low = forward(scale, low_fixed ? scale->low : isnan(data.low) ? 1 : data.low);
+    double high = forward(scale, high_fixed ? scale->high : isnan(data.high) ? 1 : data.high);
+    double pad = scale->categories ? 0.5 : margin * (high - low);
+    if (!(high - low > 1e-9 * fabs(high))) {
+        low = high = high_fixed ? high : low;
+        pad = scale->log || scale->categories || high == 0 ? 0.5 : 0.01 * fabs(high);
+        low_fixed &= !high_fixed;
+    }
+    low -= low_fixed ? 0 : pad;
+    high += high_fixed ? 0 : pad;
+    ruler->low = scale->log ? pow(10, low) : low;
+    ruler->high = scale->log ? pow(10, high) : high;
+}
+
+static void add_tick(lcs_ruler *ruler, double value, bool as_power) {
+    double slack = 1e-9 * (ruler->scale->log ? value : ruler->high - ruler->low);
+    if (value < ruler->low - slack || value > ruler->high + slack || ruler->count == LCS_MAX_TICKS)
+        return;
+    char *text = ruler->texts[ruler->count].text;
+    ruler->ticks[ruler->count++] = value;
+    if (as_power)
+        snprintf(text, sizeof(lcs_short_text), "10^{%.0f}", log10(value));
+    else
+        snprintf(text, sizeof(lcs_short_text), "%.*g", fabs(value) < 1e7 ? 11 : 6, value + 0.0);
+    size_t width = strlen(text) - (as_power ? 3 : 0);
+    ruler->widest = LCS_MAX(ruler->widest, width);
+}
+
+/* The larger `sparseness`, the fewer the ticks. */
+static void place_linear_ticks(lcs_ruler *ruler, int sparseness) {
+    static const double leads[] = {1, 2, 5};
+    int decade = (int)floor(log10(ruler->high - ruler->low)) - 1 + sparseness / 3;
+    double step = leads[sparseness % 3] * pow(10, decade), first = ceil(ruler->low / step - 1e-9);
+    for (int i = 0; i < LCS_MAX_TICKS; i++)
+        add_tick(ruler, (first + i) * step, false);
+}
+
+static void place_log_ticks(lcs_ruler *ruler, int sparseness) {
+    bool as_powers = sparseness > 0 && (ruler->low < 1e-4 || ruler->high > 5e4);
+    for (int decade = (int)floor(log10(ruler->low)); decade <= log10(ruler->high) + 1; decade++) {
+        if (sparseness == 0 || decade % sparseness == 0)
+            add_tick(ruler, pow(10, decade), as_powers);
+        if (sparseness == 0) {
+            add_tick(ruler, 2 * pow(10, decade), false);
+            add_tick(ruler, 5 * pow(10, decade), false);
+        }
+    }
+}
+
+lcs_ruler lcs_ruler_make(const lcs_plot_axis *scale, lcs_extent data, double margin, double length,
+                         bool horizontal) {
+    lcs_ruler ruler = {.scale = scale, .widest = CATEGORY_WIDTH};
+    set_range(&ruler, data, margin);
+    for (int sparseness = 0; !scale->categories; sparseness++) {
+        ruler.count = ruler.widest = 0;
+        (scale->log && ruler.high > 10 * ruler.low ? place_log_ticks
+                                                   : place_linear_ticks)(&ruler, sparseness);
+        double space = horizontal ? ((double)ruler.widest + 2) * LCS_CHARACTER_WIDTH : 0;
+        double unit = length / (forward(scale, ruler.high) - forward(scale, ruler.low));
+        bool crowded = ruler.count == LCS_MAX_TICKS;
+        for (size_t i = 1; i < ruler.count; i++)
+            crowded |=
+                unit * (forward(scale, ruler.ticks[i]) - forward(scale, ruler.ticks[i - 1])) <
+                fmax(space, LEAST_TICK_SPACE);
+        if (!crowded)
+            break;
+    }
+    return ruler;
+}
+
+void lcs_ruler_write(const lcs_ruler *ruler, const char *axis, lcs_text *script) {
+    const lcs_plot_axis *scale = ruler->scale;
+    lcs_text_printf(script, "set %srange [%.17g:%.17g]\n%sset logscale %s\n", axis, ruler->low,
+                    ruler->high, scale->log ? "" : "un", axis);
+    lcs_text_printf(script, "set %stics out nomirror scale 0.5 %senhanced (", axis,
+                    scale->categories ? "no" : "");
+    for (size_t i = 0; i < ruler->count; i++)
+        lcs_text_printf(script, "%s'%s' %.17g", i ? ", " : "", ruler->texts[i].text,
+                        ruler->ticks[i]);
+    for (size_t i = 0; i < scale->category_count; i++) {
+        /* A tick's text is used as a format. */
+        lcs_text name = {0};
+        for (const char *c = scale->categories[i]; *c; c++)
+            lcs_text_append(&name, *c == '%' ? "%%" : c, *c == '%' ? 2 : 1);
+        const char *whole = lcs_text_string(&name);
+        lcs_text_add(script, i ? ", " : "");
+        lcs_gnuplot_add_string(script, whole, SIZE_MAX);
+        lcs_text_printf(script, " %zu", i);
+        lcs_text_free(&name);
+    }
+    lcs_text_add(script, ")\n");
+}

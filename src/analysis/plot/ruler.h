@@ -1,0 +1,50 @@
+/* An axis's range and its ticks. */
+#ifndef LCS_ANALYSIS_PLOT_RULER_H
+#define LCS_ANALYSIS_PLOT_RULER_H
+
+#include "core/number.h"
+#include "core/text.h"
+
+/* A generous mean width, in the units in which the font is 12 high. */
+#define LCS_CHARACTER_WIDTH 7.7
+
+enum {
+    LCS_MAX_TICKS = 32
+};
+
+/* What is asked of an axis. */
+typedef struct {
+    const char *label;
+    bool log;
+    double low, high;        /* NaN to follow the data */
+    const char **categories; /* the names of the positions 0, 1, ... */
+    size_t category_count;
+} lcs_plot_axis;
+
+/* The least and greatest of some data. */
+typedef struct {
+    double low, high;
+} lcs_extent;
+
+typedef struct {
+    const lcs_plot_axis *scale;
+    double low, high;
+    double ticks[LCS_MAX_TICKS];
+    lcs_short_text texts[LCS_MAX_TICKS];
+    size_t count;
+    size_t widest; /* in characters */
+} lcs_ruler;
+
+bool lcs_plot_axis_shows(const lcs_plot_axis *scale, double value);
+
+/* Widens the extent, which starts as NaN, if the scale can show the value. */
+void lcs_extent_add(lcs_extent *extent, const lcs_plot_axis *scale, double value);
+
+/* `margin` is the share of the extent that is added at each end. */
+lcs_ruler lcs_ruler_make(const lcs_plot_axis *scale, lcs_extent data, double margin, double length,
+                         bool horizontal);
+
+/* Adds gnuplot's settings for `axis`, which is "x", "y" or "cb". */
+void lcs_ruler_write(const lcs_ruler *ruler, const char *axis, lcs_text *script);
+
+#endif

@@ -1,0 +1,10 @@
+#ifndef LCS_ANALYSIS_REPORT_H
+#define LCS_ANALYSIS_REPORT_H
+
+#include "analysis/query.h"
+
+/* Adds one HTML page that needs no other file and runs no script. Where gnuplot is missing, the
+ * page and the query's notes say so in place of the plots. */
+lcs_status lcs_report_write(lcs_query *query, const char *title, lcs_text *page, lcs_error *error);
+
+#endif

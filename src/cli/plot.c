@@ -1,0 +1,179 @@
+#include <string.h>
+
+#include "analysis/plot/chart.h"
+#include "cli/analysis.h"
+
+static bool parse_end(const char *text, size_t length, lcs_pool *pool, double *end) {
+    const char *copy = lcs_pool_printf(pool, "%.*s", (int)length, text);
+    return length == 0 || (copy && lcs_parse_number(copy, end));
+}
+
+static lcs_status read_range(const lcs_args *args, const char *name, lcs_plot_axis *scale,
+                             lcs_error *error) {
+    const char *text = lcs_args_text(args, name);
+    if (!text)
+        return LCS_OK;
+    const char *dots = strstr(text, ".."), *cut = dots ? dots : strchr(text, ':');
+    const char *rest = cut ? cut + (dots ? 2 : 1) : "";
+    if (!cut || !parse_end(text, (size_t)(cut - text), args->pool, &scale->low) ||
+        !parse_end(rest, strlen(rest), args->pool, &scale->high) || scale->low >= scale->high)
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "--%s is '%s'; write a rising range such as 70..95, 70.. or ..95", name,
+                        text);
+    if ((!isnan(scale->low) && !lcs_plot_axis_shows(scale, scale->low)) ||
+        (!isnan(scale->high) && !lcs_plot_axis_shows(scale, scale->high)))
+        return LCS_FAIL(error, LCS_BAD_INPUT, "--%s is '%s', but %s", name, text,
+                        scale->log ? "a log axis starts above 0" : "that is too wide to draw");
+    return LCS_OK;
+}
+
+static lcs_status read_looks(const lcs_args *args, lcs_figure *figure, lcs_error *error) {
+    static const lcs_param columns_param = {
+        .name = "columns", .type = LCS_WHOLE, .min = 1, .max = 8};
+    double columns;
+    size_t log;
+    LCS_TRY(lcs_args_number(args, &columns_param, &columns, error));
+    LCS_TRY(lcs_args_choice(args, "log", LCS_CHOICES("none", "x", "y", "xy"), &log, error));
+    figure->columns = isnan(columns) ? 0 : (size_t)columns;
+    figure->x.log = log & 1;
+    figure->y.log = log & 2;
+    figure->title = lcs_args_text(args, "title");
+    figure->caption = lcs_args_text(args, "caption");
+    figure->x.label = lcs_args_text(args, "x-label");
+    figure->y.label = lcs_args_text(args, "y-label");
+    figure->free_y = lcs_args_has(args, "free-y");
+    LCS_TRY(read_range(args, "x-range", &figure->x, error));
+    return read_range(args, "y-range", lcs_args_has(args, "heat") ? &figure->heat : &figure->y,
+                      error);
+}
+
+static lcs_status read_chart(const lcs_args *args, lcs_chart *chart, lcs_error *error) {
+    size_t band, panel, y_count;
+    const char **y;
+    LCS_TRY(lcs_args_all(args, "y", &y, &y_count, error));
+    LCS_TRY(lcs_args_choice(
+        args, "band", LCS_CHOICES("auto", "quartiles", "interval", "range", "none"), &band, error));
+    LCS_TRY(lcs_args_choice(args, "panel", LCS_CHOICES("auto", "source", "learner", "block"),
+                            &panel, error));
+    *chart = (lcs_chart){.x = lcs_args_text(args, "x"),
+                         .y = y,
+                         .y_count = y_count,
+                         .heat = lcs_args_text(args, "heat"),
+                         .along = lcs_args_text(args, "along"),
+                         .average = lcs_args_has(args, "average"),
+                         .log_given = lcs_args_has(args, "log"),
+                         .band = (lcs_band)band,
+                         .panel = (lcs_panel_choice)panel};
+    return lcs_args_wants_mean(args, &chart->mean, error);
+}
+
+static lcs_status make_against(const lcs_args *args, lcs_query *query, lcs_chart chart,
+                               lcs_figure *figure, lcs_error *error) {
+    static const char *const clashing[] = {"x",    "heat",  "along",    "average",
+                                           "band", "panel", "statistic"};
+    for (size_t i = 0; i < LCS_LENGTH(clashing); i++)
+        if (lcs_args_has(args, clashing[i]))
+            return LCS_FAIL(error, LCS_BAD_INPUT, "--%s does not apply with --against",
+                            clashing[i]);
+    const char *pattern = lcs_args_text(args, "against");
+    lcs_picks rivals;
+    LCS_TRY(lcs_filter_learners(query->catalog, pattern, query->picked.learners, args->pool,
+                                &rivals, error));
+    if (rivals.count > 1 || chart.y_count > 1)
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "--against takes one variable and one learner, such as '%s'",
+                        query->learner_names[rivals.index[0]]);
+    if (chart.y_count)
+        LCS_TRY(lcs_measure_find(query->catalog, chart.y[0], query->measure.combine, args->pool,
+                                 &query->measure, error));
+    return lcs_chart_against(query, rivals.index[0], figure, error);
+}
+
+static lcs_status plot(const lcs_args *args, lcs_query *query, lcs_text *out, lcs_error *error) {
+    (void)out;
+    const char *path = lcs_args_text(args, "output");
+    lcs_image_format format;
+    lcs_figure figure = lcs_figure_start();
+    lcs_chart chart;
+    LCS_TRY(lcs_image_format_of(path, &format, error));
+    LCS_TRY(read_looks(args, &figure, error));
+    LCS_TRY(read_chart(args, &chart, error));
+    lcs_status status = lcs_args_has(args, "against")
+                            ? make_against(args, query, chart, &figure, error)
+                            : lcs_chart_make(query, chart, &figure, error);
+    if (status == LCS_OK)
+        status = lcs_figure_save(&figure, path, error);
+    lcs_figure_free(&figure);
+    return status;
+}
+
+static lcs_status run(const lcs_args *args, lcs_error *error) {
+    return lcs_analyse(args, plot, error);
+}
+
+static const lcs_option options[] = {
+    {.name = "output",
+     .letter = 'o',
+     .value = "OUT",
+     .required = true,
+     .help = "an .svg, .png or .pdf file"},
+    LCS_WHERE_OPTION,
+    {.name = "x",
+     .letter = 'x',
+     .value = "WHAT",
+     .help = "size (the default), a key such as C or n, a variable, or the last axis of y: pair or "
+             "feature"},
+    {.name = "y",
+     .letter = 'y',
+     .value = "VARIABLE",
+     .repeats = true,
+     .help = "accuracy (the default), error, or any variable of the file; repeat it for several"},
+    {.name = "heat", .value = "KEY", .help = "draw a heat map of y, with this key going up"},
+    {.name = "against",
+     .value = "LEARNER",
+     .help = "scatter each other learner's y against this one's"},
+    {.name = "along",
+     .value = "KEYS",
+     .help = "where x is a variable, what a line follows: size, or keys such as epochs,epsilon"},
+    {.name = "average", .help = "where x is not the size, take the mean over the sizes"},
+    LCS_STATISTIC_OPTION,
+    LCS_COMBINE_OPTION,
+    {.name = "band",
+     .value = "WHAT",
+     .help = "quartiles (the default for a few median lines), interval, range or none"},
+    LCS_LEVEL_OPTION,
+    {.name = "panel",
+     .value = "WHAT",
+     .help = "a panel for each source (the default), learner, or block of learners"},
+    {.name = "columns", .value = "N", .help = "panels in a row"},
+    {.name = "log",
+     .value = "AXES",
+     .help = "x, y, xy or none; by default x, if its values are spread that way"},
+    {.name = "x-range", .value = "A..B", .help = "either end may be left out"},
+    {.name = "y-range",
+     .value = "A..B",
+     .help = "in the axis's unit, so accuracy in percent; in a heat map, the colours' range"},
+    {.name = "free-y", .help = "give each panel a y range of its own"},
+    {.name = "title", .value = "TEXT", .help = "above the figure"},
+    {.name = "caption",
+     .value = "TEXT",
+     .help = "below it, in place of the line on seeds and bands"},
+    {.name = "x-label", .value = "TEXT", .help = "in place of the x axis's own"},
+    {.name = "y-label", .value = "TEXT", .help = "in place of the y axis's own"},
+    {0}};
+
+const lcs_command lcs_plot_command = {
+    .name = "plot",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "draw curves, heat maps and scatter plots",
+    .details =
+        "Draws a median line with a band for each learner, in a panel for each source, with "
+        "the Bayes rate where it is known. Bands are over seeds; where one seed is picked, "
+        "over its shuffles. It needs gnuplot.\n"
+        "With a key for --x, learners or sources that differ only in that key make one line, "
+        "and a learner without the key is a level line.",
+    .example = "plot demo.h5 -o by-C.svg --x C --where size=500",
+    .options = options,
+    .run = run};

@@ -1,0 +1,46 @@
+#include "analysis/report.h"
+
+#include <string.h>
+
+#include "cli/analysis.h"
+#include "core/file.h"
+
+static lcs_status report(const lcs_args *args, lcs_query *query, lcs_text *out, lcs_error *error) {
+    (void)out;
+    const char *title = lcs_args_text(args, "title"), *slash = strrchr(args->operands[0], '/');
+    if (!title)
+        title = lcs_pool_printf(args->pool, "Learning curves: %s",
+                                slash ? slash + 1 : args->operands[0]);
+    LCS_TRY(lcs_pool_check(args->pool, error));
+    lcs_text page = {0};
+    lcs_status status = lcs_report_write(query, title, &page, error);
+    if (status == LCS_OK)
+        status = lcs_file_write(lcs_args_text(args, "output"), &page, error);
+    lcs_text_free(&page);
+    return status;
+}
+
+static lcs_status run(const lcs_args *args, lcs_error *error) {
+    return lcs_analyse(args, report, error);
+}
+
+const lcs_command lcs_report_command = {
+    .name = "report",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "write one HTML page with the plots and findings",
+    .details = "Writes a page that needs no other file: the plots, each curve's shape, the dips, "
+               "comparisons between the learners, the unconverged and failed cells, and the sweep "
+               "and versions needed to repeat it.",
+    .example = "report demo.h5 -o demo.html",
+    .options = (const lcs_option[]){{.name = "output",
+                                     .letter = 'o',
+                                     .value = "OUT.html",
+                                     .required = true,
+                                     .help = "the page to write"},
+                                    LCS_WHERE_OPTION,
+                                    {.name = "title", .value = "TEXT", .help = "the page's title"},
+                                    LCS_LEVEL_OPTION,
+                                    {0}},
+    .run = run};
