@@ -115,6 +115,9 @@ static void add_verdict(comparer *c, const lcs_verdict *verdict, const double *s
 static void add_wins(comparer *c, size_t columns) {
     const double *sizes = c->blocks->sizes;
     lcs_table_text(&c->wins, c->query->source_names[c->blocks->pair.source]);
+    bool tested = false;
+    for (size_t k = 0; k < columns; k++)
+        tested |= c->verdicts[k].seeds > 1;
     for (int side = 0; side < 2; side++) {
         lcs_text ranges = {0};
         for (size_t k = 0; k < columns; k++) {
@@ -125,7 +128,7 @@ static void add_wins(comparer *c, size_t columns) {
             else if (k + 1 == columns || c->verdicts[k + 1].winner != side)
                 lcs_text_printf(&ranges, " to %.0f", sizes[k]);
         }
-        lcs_table_text(&c->wins, ranges.length ? ranges.data : "none");
+        lcs_table_text(&c->wins, ranges.length ? ranges.data : tested ? "none" : "too few seeds");
         c->wins.strings.failed |= ranges.failed;
         lcs_text_free(&ranges);
     }
@@ -145,8 +148,11 @@ static lcs_status compare_on(comparer *c, size_t source, lcs_error *error) {
     }
     const lcs_side sides[2] = {{c->curves, c->present[0]},
                                {c->curves + c->present[0], c->present[1]}};
-    LCS_TRY(lcs_contest(sides, c->query->measure.higher_is_better, c->query->level, c->verdicts,
-                        error));
+    const lcs_measure *measure = &c->query->measure;
+    lcs_rules rules = {measure->higher_is_better,
+                       measure->style == LCS_AS_PERCENT ? LCS_NEGLIGIBLE_SCORE : 0,
+                       c->query->level};
+    LCS_TRY(lcs_contest(sides, rules, c->verdicts, error));
     for (size_t k = 0; k < c->curves->columns; k++)
         if (c->verdicts[k].seeds > 0)
             add_verdict(c, &c->verdicts[k], c->blocks->sizes + k, sizes);

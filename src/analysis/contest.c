@@ -54,10 +54,10 @@ static lcs_verdict judge(const lcs_side sides[2], size_t column, seed_set choosi
     return verdict;
 }
 
-lcs_status lcs_contest(const lcs_side sides[2], bool higher_wins, double level,
-                       lcs_verdict *verdicts, lcs_error *error) {
+lcs_status lcs_contest(const lcs_side sides[2], lcs_rules rules, lcs_verdict *verdicts,
+                       lcs_error *error) {
     size_t rows = sides[0].members->rows, columns = sides[0].members->columns;
-    double sign = higher_wins ? 1 : -1;
+    double sign = rules.higher_wins ? 1 : -1;
     lcs_pool pool = {0};
     seed_set choosing = {LCS_NEW(&pool, size_t, rows), 0};
     seed_set judging = {LCS_NEW(&pool, size_t, rows), 0};
@@ -66,14 +66,14 @@ lcs_status lcs_contest(const lcs_side sides[2], bool higher_wins, double level,
     lcs_status status = lcs_pool_check(&pool, error);
     for (size_t c = 0; status == LCS_OK && c < columns; c++) {
         deal_seeds(sides, c, &choosing, &judging);
-        verdicts[c] = judge(sides, c, choosing, judging, sign, level, differences);
+        verdicts[c] = judge(sides, c, choosing, judging, sign, rules.level, differences);
         p[c] = verdicts[c].p;
     }
     if (status == LCS_OK)
         status = lcs_holm(p, columns, adjusted, error);
     for (size_t c = 0; status == LCS_OK && c < columns; c++) {
         verdicts[c].adjusted_p = adjusted[c];
-        if (adjusted[c] <= 1 - level)
+        if (adjusted[c] <= 1 - rules.level && fabs(verdicts[c].difference.value) > rules.margin)
             verdicts[c].winner = sign * verdicts[c].difference.value > 0 ? 0 : 1;
     }
     lcs_pool_free(&pool);

@@ -19,9 +19,15 @@ typedef struct {
     int winner;              /* 0, 1, or -1 for neither */
 } lcs_verdict;
 
+typedef struct {
+    bool higher_wins;
+    double margin; /* a smaller difference wins nothing, however certain it is */
+    double level;
+} lcs_rules;
+
 /* Gives a verdict for each column. If either side is a family, every second seed that has a value
  * chooses the members, and the others judge them; a lone seed must do both. */
-lcs_status lcs_contest(const lcs_side sides[2], bool higher_wins, double level,
-                       lcs_verdict *verdicts, lcs_error *error);
+lcs_status lcs_contest(const lcs_side sides[2], lcs_rules rules, lcs_verdict *verdicts,
+                       lcs_error *error);
 
 #endif

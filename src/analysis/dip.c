@@ -1,13 +1,15 @@
 #include "analysis/dip.h"
 
 #include <gsl/gsl_statistics_double.h>
-#include <math.h>
+#include <stdlib.h>
 
-/* Of more columns than this, an even spread is tested: the pairs grow with the square, and each
- * costs power as well as time. */
 enum {
-    MOST_TESTED = 200
+    MOST_WINDOWS = 200
 };
+
+/* Testing every pair of many sizes costs so much power that a deep, wide dip is missed. So the
+ * sizes are also pooled into a few windows, and the resolutions share the error rate equally. */
+static const size_t resolutions[] = {MOST_WINDOWS, 32, 8};
 
 /* Keeps a step of exactly the threshold, as counted accuracies give, from passing by rounding. */
 static const double ROUNDING = 1e-12;
@@ -49,29 +51,65 @@ static void test_pair(const double *early, const double *late, size_t seeds, dou
         *best = (strongest){pair, lcs_without_spread(mean, deviation) ? 0 : t};
 }
 
-lcs_status lcs_dip_test_run(const lcs_matrix *curves, lcs_dip_test *test, lcs_error *error) {
-    size_t seeds = curves->rows, tested = LCS_MIN(curves->columns, MOST_TESTED);
-    *test = (lcs_dip_test){.mean_fall = NAN, .p = NAN};
-    if (seeds < 2 || tested < 2)
-        return LCS_OK;
-    lcs_pool pool = {0};
-    double *by_size = LCS_NEW(&pool, double, seeds *tested), means[MOST_TESTED];
-    size_t column[MOST_TESTED];
-    if (!by_size)
-        return lcs_out_of_memory(error);
-    for (size_t k = 0; k < tested; k++) {
-        column[k] = k * (curves->columns - 1) / (tested - 1);
-        lcs_gather(curves->values + column[k], seeds, curves->columns, by_size + k * seeds);
-        means[k] = gsl_stats_mean(by_size + k * seeds, 1, seeds);
+/* Runs of sizes: first[w] ... first[w + 1] - 1. */
+typedef struct {
+    size_t count, first[MOST_WINDOWS + 1];
+} windows;
+
+/* Each size alone if they are few enough, and otherwise at most `most` spans of equal ratio. */
+static windows cut_windows(const double *sizes, size_t count, size_t most) {
+    windows cut = {0};
+    double span = log(sizes[count - 1] / sizes[0]), previous = -1;
+    for (size_t k = 0; k < count; k++) {
+        double place =
+            fmin(floor((double)most * log(sizes[k] / sizes[0]) / span), (double)most - 1);
+        if (count <= most || place > previous)
+            cut.first[cut.count++] = k;
+        previous = place;
+    }
+    cut.first[cut.count] = count;
+    return cut;
+}
+
+static lcs_dip_test test_windows(const lcs_matrix *curves, const windows *cut, double *pooled) {
+    size_t seeds = curves->rows;
+    double means[MOST_WINDOWS];
+    for (size_t w = 0; w < cut->count; w++) {
+        for (size_t s = 0; s < seeds; s++)
+            pooled[w * seeds + s] = gsl_stats_mean(lcs_matrix_row(curves, s) + cut->first[w], 1,
+                                                   cut->first[w + 1] - cut->first[w]);
+        means[w] = gsl_stats_mean(pooled + w * seeds, 1, seeds);
     }
     strongest best = {.test = {.mean_fall = NAN, .p = 1}};
-    for (size_t i = 0; i < tested; i++)
-        for (size_t j = i + 1; j < tested; j++)
-            if (means[i] - means[j] > ROUNDING)
-                test_pair(by_size + i * seeds, by_size + j * seeds, seeds, means[i] - means[j],
-                          (lcs_dip_test){.from = column[i], .to = column[j]}, &best);
-    *test = best.test;
-    test->p = fmin(1, test->p * (double)(tested * (tested - 1)) / 2);
-    lcs_pool_free(&pool);
+    for (size_t i = 0; i < cut->count; i++)
+        for (size_t j = i + 1; j < cut->count; j++)
+            if (means[i] - means[j] > LCS_NEGLIGIBLE_SCORE)
+                test_pair(pooled + i * seeds, pooled + j * seeds, seeds, means[i] - means[j],
+                          (lcs_dip_test){.from = cut->first[i], .to = cut->first[j + 1] - 1},
+                          &best);
+    best.test.p *= (double)(cut->count * (cut->count - 1)) / 2;
+    return best.test;
+}
+
+lcs_status lcs_dip_test_run(const lcs_matrix *curves, const double *sizes, lcs_dip_test *test,
+                            lcs_error *error) {
+    *test = (lcs_dip_test){.mean_fall = NAN, .p = NAN};
+    if (curves->rows < 2 || curves->columns < 2)
+        return LCS_OK;
+    double *pooled = malloc(curves->rows * LCS_MIN(curves->columns, MOST_WINDOWS) * sizeof *pooled);
+    if (!pooled)
+        return lcs_out_of_memory(error);
+    size_t used = 0;
+    for (size_t r = 0; r < LCS_LENGTH(resolutions); r++) {
+        if (r > 0 && resolutions[r] >= curves->columns)
+            continue;
+        windows cut = cut_windows(sizes, curves->columns, resolutions[r]);
+        lcs_dip_test found = test_windows(curves, &cut, pooled);
+        if (isnan(test->mean_fall) || (!isnan(found.mean_fall) && found.p < test->p))
+            *test = found;
+        used++;
+    }
+    test->p = fmin(1, test->p * (double)used);
+    free(pooled);
     return LCS_OK;
 }

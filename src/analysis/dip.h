@@ -14,14 +14,16 @@ typedef struct {
 
 lcs_dip lcs_dip_find(const double *curve, size_t count, double jump);
 
-/* The pair of columns with the strongest evidence that the expected curve falls between them. */
+/* Where the evidence is strongest that the expected curve falls. */
 typedef struct {
-    size_t from, to;
-    double mean_fall;
-    double p; /* corrected for all the pairs; NaN for fewer than two rows or columns */
+    size_t from, to;  /* the first column of the earlier window, and the last of the later */
+    double mean_fall; /* NaN if the mean curve never falls */
+    double p; /* corrected for all that was tested; NaN for fewer than two rows or columns */
 } lcs_dip_test;
 
-/* Paired t tests between all pairs of columns, with Bonferroni's correction. No value is NaN. */
-lcs_status lcs_dip_test_run(const lcs_matrix *curves, lcs_dip_test *test, lcs_error *error);
+/* One-sided paired t tests between all pairs of sizes, and of windows of sizes, with Bonferroni's
+ * correction. No value is NaN. */
+lcs_status lcs_dip_test_run(const lcs_matrix *curves, const double *sizes, lcs_dip_test *test,
+                            lcs_error *error);
 
 #endif

@@ -42,8 +42,8 @@ static void take_traits(const lcs_block *block, size_t seed, double jump, double
     traits[DEPTH] = curve[dip.best] - curve[dip.worst];
     traits[JUMPS] = (double)dip.jumps;
     traits[FALL] = dip.fall;
-    traits[PEAK_SIZE] = dip.fall > 0 ? block->sizes[dip.peak] : NAN;
-    traits[BOTTOM_SIZE] = dip.fall > 0 ? block->sizes[dip.bottom] : NAN;
+    traits[PEAK_SIZE] = dip.fall > LCS_NEGLIGIBLE_SCORE ? block->sizes[dip.peak] : NAN;
+    traits[BOTTOM_SIZE] = dip.fall > LCS_NEGLIGIBLE_SCORE ? block->sizes[dip.bottom] : NAN;
     traits[NOISY] = noise * traits[BOTTOM_SIZE];
 }
 
@@ -66,7 +66,7 @@ static lcs_status examine(lcs_query *query, lcs_dips_options options, lcs_block 
     }
     lcs_query_note_too_few(query, traits.rows, !options.mean);
     lcs_dip_test test;
-    LCS_TRY(lcs_dip_test_run(&block->curves, &test, error));
+    LCS_TRY(lcs_dip_test_run(&block->curves, block->sizes, &test, error));
     found->test_from = isnan(test.mean_fall) ? NAN : block->sizes[test.from];
     found->test_to = isnan(test.mean_fall) ? NAN : block->sizes[test.to];
     found->test_fall = test.mean_fall;
@@ -146,7 +146,7 @@ lcs_status lcs_dips_write(lcs_query *query, lcs_dips_options options, lcs_table_
     lcs_text_add(out, "\n");
     lcs_caption(format, out,
                 "Largest fall from an earlier peak. Noise alone gives each seed some fall; 'dip' "
-                "says whether the mean curve falls, with p corrected for all pairs of sizes. "
+                "says whether the mean curve falls, with p corrected for the many sizes. "
                 "'jumps' counts steps of over %g points, in all seeds together.",
                 100 * options.jump);
     render(query, findings, count, true, format, out);

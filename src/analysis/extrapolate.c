@@ -3,8 +3,6 @@
 #include "analysis/block.h"
 #include "analysis/power_law.h"
 
-static const double BAYES_DOUBT = 0.001; /* the catalog's rate is known to within this */
-
 static lcs_estimate as_score(lcs_estimate error) {
     return (lcs_estimate){1 - error.value, 1 - error.high, 1 - error.low};
 }
@@ -13,7 +11,7 @@ static double least_error(const lcs_query *query, size_t source) {
     double bayes = query->catalog->bayes_accuracy[source];
     if (query->measure.variable != LCS_ACCURACY || isnan(bayes))
         return 0;
-    return fmax(0, 1 - bayes - BAYES_DOUBT);
+    return 1 - bayes;
 }
 
 static lcs_status add_row(lcs_table *table, lcs_query *query, lcs_block *block, double at,

@@ -80,6 +80,18 @@ static void survey_block(const lcs_label_axis *axis, size_t first, block *found)
     }
 }
 
+/* Beside `sgd normalize=false`, a bare `asgd` would pass for one on raw rows. */
+static bool hides_normalizing(const lcs_label_axis *axis, const lcs_coordinate *coordinate,
+                              size_t index) {
+    if (*axis->coordinates[1].texts[index] || strcmp(coordinate->key, "normalize") != 0 ||
+        !coordinate->texts || strcmp(coordinate->texts[index], "true") != 0)
+        return false;
+    for (size_t i = 0; i < axis->count; i++)
+        if (!lcs_coordinate_same(coordinate, i, index))
+            return true;
+    return false;
+}
+
 static char *name_member(const lcs_label_axis *axis, const block *home, size_t index,
                          const char *const *hidden, lcs_pool *pool) {
     const char *own = spelling(axis->labels[index]);
@@ -91,6 +103,7 @@ static char *name_member(const lcs_label_axis *axis, const block *home, size_t i
         bool telling = home->varies[c];
         if (lcs_key_is_strength(coordinate->key))
             telling = (telling || home->mixed_spellings) && strcmp(coordinate->key, strength) == 0;
+        telling |= hides_normalizing(axis, coordinate, index);
         if (telling && lcs_coordinate_applies(coordinate, index) &&
             !is_hidden(coordinate->key, hidden)) {
             lcs_text_printf(&name, " %s=", coordinate->key);

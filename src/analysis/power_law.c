@@ -87,14 +87,14 @@ static lcs_status check_shape(const lcs_matrix *errors, const problem *p, lcs_po
     for (size_t i = 0; i < errors->rows * errors->columns; i++)
         scores.values[i] = -errors->values[i];
     lcs_dip_test test;
-    LCS_TRY(lcs_dip_test_run(&scores, &test, error));
+    LCS_TRY(lcs_dip_test_run(&scores, p->sizes, &test, error));
     double *mean = p->excess;
     mean_without(&scores, SIZE_MAX, 1, mean);
     lcs_dip dip = lcs_dip_find(mean, p->count, 0);
     double range = mean[dip.best] - mean[dip.worst];
     if (test.p <= 1 - fit->level)
         fit->declined = "not monotone: the curve has a significant dip";
-    else if (range < 1e-9)
+    else if (range < LCS_NEGLIGIBLE_SCORE)
         fit->declined = "the curve is level";
     else if (dip.fall > TOLERATED_FALL * range)
         fit->declined = "not monotone: the mean curve falls by over a fifth of its range";

@@ -6,6 +6,9 @@
 
 #include "core/pool.h"
 
+/* Exact scores near the Bayes rate differ by amounts that can be significant and mean nothing. */
+#define LCS_NEGLIGIBLE_SCORE 1e-4
+
 /* The bounds are NaN where there are too few values for an interval. */
 typedef struct {
     double value, low, high;

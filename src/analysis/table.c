@@ -67,6 +67,8 @@ lcs_short_text lcs_format_styled(double number, lcs_style style) {
         snprintf(out.text, sizeof out.text, "%.0f", number);
     else
         snprintf(out.text, sizeof out.text, "%.4g", number);
+    if (!out.text[strspn(out.text, "-0.")] && out.text[0] == '-')
+        memmove(out.text, out.text + 1, strlen(out.text));
     return out;
 }
 

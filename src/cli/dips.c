@@ -25,7 +25,7 @@ const lcs_command lcs_dips_command = {
                "earlier peak, and the noisy examples a dimension at the bottom of that fall, and "
                "gives each with an interval over seeds.\n"
                "A dip is called significant if the mean curve falls between some two sizes, by "
-               "paired t tests corrected for all the pairs. With many sizes that takes about ten "
+               "paired t tests corrected for all the pairs. That usually takes about ten "
                "seeds.",
     .example = "dips demo.h5 --where learner.kind=svm",
     .options = (const lcs_option[]){LCS_WHERE_OPTION,

@@ -110,7 +110,7 @@ static size_t dips_called(const double *truth, size_t seeds, bool counted, size_
         draw_curves(&random, truth, 0.01, 0.3, &curves);
         for (size_t i = 0; counted && i < seeds * SIZES; i++)
             values[i] = round(100 * values[i]) / 100;
-        assert_ok(lcs_dip_test_run(&curves, &test, &error));
+        assert_ok(lcs_dip_test_run(&curves, sizes, &test, &error));
         called += test.p <= 0.05;
     }
     return called;
@@ -145,7 +145,7 @@ static void a_family_gains_nothing_from_its_choice(void **state) {
         lcs_verdict verdicts[SIZES];
         lcs_error error;
         const lcs_side sides[2] = {{members, 1}, {members + 1, MEMBERS}};
-        assert_ok(lcs_contest(sides, true, 0.95, verdicts, &error));
+        assert_ok(lcs_contest(sides, (lcs_rules){true, 0, 0.95}, verdicts, &error));
         bool any = false;
         for (size_t k = 0; k < SIZES; k++) {
             covered += covers(verdicts[k].difference, 0);
