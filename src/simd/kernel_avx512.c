@@ -6,6 +6,8 @@
 #define TARGET __attribute__((target("avx512f")))
 #define LOOPS lcs_avx512_kernel_loops
 #define widen(x) _mm512_cvtps_pd(_mm256_loadu_ps(x))
+#define widen_bytes(x) _mm512_cvtepi32_pd(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)(x))))
+#define multiply_add(a, x, y) _mm512_fmadd_pd(_mm512_set1_pd(a), x, y)
 
 typedef __m512d vector;
 

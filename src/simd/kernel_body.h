@@ -1,5 +1,5 @@
 /* The kernel loops, written once for every vector width. A path's file defines `vector`, `widen`,
- * TARGET and LOOPS, and then includes this. */
+ * `widen_bytes`, `multiply_add`, TARGET and LOOPS, and then includes this. */
 #include <math.h>
 #include <string.h>
 
@@ -69,20 +69,46 @@ TARGET static void dots(const lcs_line *panel, const uint32_t *line_of, const lc
     }
 }
 
+TARGET static void overlaps(const lcs_marks *panel, const uint32_t *line_of,
+                            const lcs_line *lane_levels, const lcs_operand *rows, size_t count,
+                            lcs_line *out) {
+    typedef uint8_t bytes __attribute__((vector_size(WIDTH == 2 ? 16 : 32)));
+    for (size_t i = 0; i < count; i++) {
+        bytes shared[LCS_LANES / sizeof(bytes)] = {0}, marks;
+        for (size_t k = 0; k < rows[i].length; k++) {
+            EACH(part, LCS_LANES / sizeof marks) {
+                memcpy(&marks, panel[line_of[rows[i].index[k]]].lane + part * sizeof marks,
+                       sizeof marks);
+                shared[part] += marks;
+            }
+        }
+        lcs_marks counts;
+        memcpy(&counts, shared, sizeof counts);
+        EACH(v, LCS_LANES / WIDTH) {
+            vector levels = rows[i].level * get(lane_levels->lane + v * WIDTH);
+            put(out[i].lane + v * WIDTH, widen_bytes(counts.lane + v * WIDTH) * levels);
+        }
+    }
+}
+
 /* exp(x) = 2^k (even + odd) / (even - odd): Pade's (6, 6) approximant, for a remainder of at most
- * ln(2)/2. Adding `shifter` rounds k and leaves it in the low bits. */
-INLINE vector exp_of_negative(vector x) {
+ * ln(2)/2. Adding `shifter` rounds k and leaves it in the low bits. One division serves the lift as
+ * well. */
+INLINE vector lifted_exp(vector x, double nu) {
     const double shifter = 0x1.8p52, ln2_high = 0x1.62e42feep-1, ln2_low = 0x1.a39ef35793c76p-33;
+    bits large_enough = (bits)(x > -700);
+    x = (vector)((bits)x & large_enough);
     vector shifted = x * M_LOG2E + shifter, k = shifted - shifter;
     vector r = (x - k * ln2_high) - k * ln2_low, squared = r * r;
     vector even = ((squared + 840) * squared + 75600) * squared + 665280;
     vector odd = ((42 * squared + 10080) * squared + 332640) * r;
-    bits result = (bits)((even + odd) / (even - odd)) + ((bits)shifted << 52);
-    return (vector)(result & (bits)(x > -700));
+    vector above = (vector)(((bits)(even + odd) + ((bits)shifted << 52)) & large_enough);
+    vector below = even - odd;
+    return nu == 0 ? above / below : below / (below - nu * above);
 }
 
-TARGET static void gaussian(double gamma, const double *row_norms, const lcs_line *lane_norms,
-                            lcs_line *lines, size_t count) {
+TARGET static void gaussian(double gamma, double nu, const double *row_norms,
+                            const lcs_line *lane_norms, lcs_line *lines, size_t count) {
     /* Two short loops overlap their iterations better than one long one. */
     for (size_t i = 0; i < count; i++) {
         EACH(v, LCS_LANES / WIDTH) {
@@ -93,7 +119,7 @@ TARGET static void gaussian(double gamma, const double *row_norms, const lcs_lin
     }
     for (size_t i = 0; i < count; i++)
         for (double *at = lines[i].lane; at < lines[i].lane + LCS_LANES; at += WIDTH)
-            put(at, exp_of_negative(get(at)));
+            put(at, lifted_exp(get(at), nu));
 }
 
 TARGET static void lift(double nu, lcs_line *lines, size_t count) {
@@ -116,17 +142,25 @@ TARGET static void weigh(const double *weights, const lcs_line *lines, size_t co
 /* Several rows in one pass over y. `count` and `single` are constants. */
 INLINE void add_few_rows(const double *weights, const void *const *rows, size_t count, bool single,
                          double *y, size_t length) {
-    const void *row[CHAINS];
-    double weight[CHAINS];
+    const void *row[LCS_ROWS_A_PASS];
+    double weight[LCS_ROWS_A_PASS];
     EACH(i, count) row[i] = rows[i], weight[i] = weights[i];
     size_t j = 0;
-    for (; j + WIDTH <= length; j += WIDTH) {
-        vector sum = get(y + j);
+    for (; j + 2 * WIDTH <= length; j += 2 * WIDTH) {
+        vector sums[] = {get(y + j), get(y + j + WIDTH)};
         EACH(i, count) {
-            sum += weight[i] *
-                   (single ? widen((const float *)row[i] + j) : get((const double *)row[i] + j));
+            const float *floats = (const float *)row[i] + j;
+            const double *doubles = (const double *)row[i] + (single ? 0 : j);
+            if (single)
+                __builtin_prefetch(floats + 96);
+            EACH(v, 2) {
+                if (single)
+                    sums[v] = multiply_add(weight[i], widen(floats + v * WIDTH), sums[v]);
+                else
+                    sums[v] += weight[i] * get(doubles + v * WIDTH);
+            }
         }
-        put(y + j, sum);
+        EACH(v, 2) put(y + j + v * WIDTH, sums[v]);
     }
     for (; j < length; j++)
         for (size_t i = 0; i < count; i++)
@@ -136,17 +170,21 @@ INLINE void add_few_rows(const double *weights, const void *const *rows, size_t 
 TARGET static void add_rows(const double *weights, const void *const *rows, size_t count,
                             bool single, double *y, size_t length) {
     for (size_t i = 0, taken; i < count; i += taken) {
-        taken = i + CHAINS <= count ? CHAINS : 1;
+        taken = i + LCS_ROWS_A_PASS <= count ? LCS_ROWS_A_PASS : 1;
         if (taken == 1 && single)
             add_few_rows(weights + i, rows + i, 1, true, y, length);
         else if (taken == 1)
             add_few_rows(weights + i, rows + i, 1, false, y, length);
         else if (single)
-            add_few_rows(weights + i, rows + i, CHAINS, true, y, length);
+            add_few_rows(weights + i, rows + i, LCS_ROWS_A_PASS, true, y, length);
         else
-            add_few_rows(weights + i, rows + i, CHAINS, false, y, length);
+            add_few_rows(weights + i, rows + i, LCS_ROWS_A_PASS, false, y, length);
     }
 }
 
-const lcs_kernel_loops LOOPS = {
-    .dots = dots, .gaussian = gaussian, .lift = lift, .weigh = weigh, .add_rows = add_rows};
+const lcs_kernel_loops LOOPS = {.dots = dots,
+                                .overlaps = overlaps,
+                                .gaussian = gaussian,
+                                .lift = lift,
+                                .weigh = weigh,
+                                .add_rows = add_rows};

@@ -1,20 +1,27 @@
 /* Vector loops for blocks of kernel entries. Lanes never mix, and each sums its terms in the order
- * given without fusing, so an entry has the same bits on every path and in every block. */
+ * given, so an entry has the same bits on every path and in every block. */
 #ifndef LCS_SIMD_KERNEL_LOOPS_H
 #define LCS_SIMD_KERNEL_LOOPS_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 enum {
-    LCS_LANES = 32
+    LCS_LANES = 32,
+    LCS_ROWS_A_PASS = 8 /* that add_rows takes through y together */
 };
 
 /* One number for each of the rows that a panel holds side by side. */
 typedef struct {
     _Alignas(64) double lane[LCS_LANES];
 } lcs_line;
+
+/* Which of those rows have a feature, as 0 or 1. */
+typedef struct {
+    uint8_t lane[LCS_LANES];
+} lcs_marks;
 
 /* The vector `scale` times `values`. Without an `index` it is dense. */
 typedef struct {
@@ -23,26 +30,43 @@ typedef struct {
     double scale;
     uint32_t length;
     bool single;
+    bool uniform; /* sparse, with at most 255 values, all of which come to `level` */
+    double level;
 } lcs_operand;
 
 typedef struct {
     /* dots[i] = the sum over features f of rows[i]'s value times panel[line_of[f]] */
     void (*dots)(const lcs_line *panel, const uint32_t *line_of, const lcs_operand *rows,
                  size_t count, lcs_line *dots);
-    /* lines[i] = exp(-gamma (row_norms[i] + lane_norms - 2 lines[i])), and 0 below exp(-700) */
-    void (*gaussian)(double gamma, const double *row_norms, const lcs_line *lane_norms,
+    /* The same for uniform rows, by counting the features that they have in common. */
+    void (*overlaps)(const lcs_marks *panel, const uint32_t *line_of, const lcs_line *lane_levels,
+                     const lcs_operand *rows, size_t count, lcs_line *dots);
+    /* lines[i] = exp(-gamma (row_norms[i] + lane_norms - 2 lines[i])), or 0 below exp(-700), and
+     * then lifted unless nu is 0 */
+    void (*gaussian)(double gamma, double nu, const double *row_norms, const lcs_line *lane_norms,
                      lcs_line *lines, size_t count);
     /* lines[i] = 1 / (1 - nu lines[i]) */
     void (*lift)(double nu, lcs_line *lines, size_t count);
     /* sum += weights[i] lines[i] */
     void (*weigh)(const double *weights, const lcs_line *lines, size_t count, lcs_line *sum);
-    /* y += weights[i] rows[i], for rows of floats if `single` and otherwise of doubles */
+    /* y += weights[i] rows[i], for rows of floats if `single` and otherwise of doubles. With floats
+     * the weights must come from lcs_short_weight. */
     void (*add_rows)(const double *weights, const void *const *rows, size_t count, bool single,
                      double *y, size_t length);
 } lcs_kernel_loops;
 
 extern const lcs_kernel_loops lcs_portable_kernel_loops, lcs_avx2_kernel_loops,
     lcs_avx512_kernel_loops;
+
+/* Drops the last 24 bits. A product with a float is then exact, so paths that fuse it with the
+ * addition agree with those that cannot. */
+static inline double lcs_short_weight(double weight) {
+    uint64_t bits;
+    memcpy(&bits, &weight, sizeof bits);
+    bits &= UINT64_MAX << 24;
+    memcpy(&weight, &bits, sizeof weight);
+    return weight;
+}
 
 /* Those of the path in use. */
 const lcs_kernel_loops *lcs_kernel_loops_current(void);

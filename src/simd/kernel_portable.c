@@ -1,10 +1,9 @@
 #define TARGET
 #define LOOPS lcs_portable_kernel_loops
+#define widen(x) ((vector){(x)[0], (x)[1]})
+#define widen_bytes widen
+#define multiply_add(a, x, y) ((a) * (x) + (y))
 
 typedef double vector __attribute__((vector_size(16)));
-
-static inline vector widen(const float *x) {
-    return (vector){x[0], x[1]};
-}
 
 #include "simd/kernel_body.h"

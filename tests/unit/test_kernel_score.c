@@ -20,6 +20,17 @@ static double *scores_of(const lcs_model *model, lcs_rows rows) {
     return scores;
 }
 
+static void assert_by_definition(const lcs_model *model, lcs_rows test) {
+    const double *matrix = plain_kernel(model->kernel, test, model->support);
+    const double *scores = scores_of(model, test);
+    for (size_t i = 0; i < test.count; i++) {
+        double expected = model->b;
+        for (size_t j = 0; j < model->support.count; j++)
+            expected += model->coefficients[j] * matrix[i * model->support.count + j];
+        assert_near(scores[i], expected, 1e-12);
+    }
+}
+
 static void scores_follow_the_definition(void **state) {
     (void)state;
     for (size_t k = 0; k < 2 * LCS_LENGTH(kernels); k++) {
@@ -28,14 +39,40 @@ static void scores_follow_the_definition(void **state) {
         lcs_rows support = toy_rows(k, 75, features, density);
         lcs_rows test = toy_rows(k, 41, features, density);
         lcs_model model = toy_model(kernels[k / 2], support, k);
-        const double *matrix = plain_kernel(model.kernel, test, support);
+        assert_by_definition(&model, test);
+    }
+}
+
+/* Makes all values of a sparse row equal, in every row or in some. */
+static lcs_rows uniform_rows(uint64_t seed, size_t count, size_t every) {
+    lcs_stream stream = lcs_stream_open(seed, LCS_STREAM_ANALYSIS, 0, 0);
+    double *ones = zeros(400, sizeof *ones);
+    lcs_row *rows = zeros(count, sizeof *rows);
+    for (size_t j = 0; j < 400; j++)
+        ones[j] = 1;
+    for (size_t i = 0; i < count; i++) {
+        /* Two rows have more features in common than a byte can count. */
+        rows[i] =
+            toy_row(&stream, 400, i == 50 || i == 51 ? 1 : 0.01 * (double)(i % 30), LCS_ROW_SPARSE);
+        if (i % every == 0)
+            rows[i].values = ones;
+    }
+    lcs_rows normalized;
+    assert_ok(lcs_rows_normalize((lcs_rows){rows, count, 400}, &pool, &normalized, &error));
+    return normalized;
+}
+
+static void uniform_rows_are_counted_alike_in_any_company(void **state) {
+    (void)state;
+    for (size_t k = 0; k < 18; k++) {
+        lcs_simd_select((lcs_simd_path)(k / 6));
+        lcs_rows support = uniform_rows(k, 70, 1 + k % 2),
+                 test = uniform_rows(k + 1, 70, 1 + k % 2);
+        lcs_model model = toy_model(kernels[k % 3], support, k);
+        assert_by_definition(&model, test);
         const double *scores = scores_of(&model, test);
-        for (size_t i = 0; i < test.count; i++) {
-            double expected = model.b;
-            for (size_t j = 0; j < support.count; j++)
-                expected += model.coefficients[j] * matrix[i * support.count + j];
-            assert_near(scores[i], expected, 1e-12);
-        }
+        for (size_t i = 0; i < test.count; i++)
+            assert_true(*scores_of(&model, (lcs_rows){test.row + i, 1, 400}) == scores[i]);
     }
 }
 
@@ -107,6 +144,7 @@ static void long_test_rows_are_refused_by_the_lifted_linear_kernel(void **state)
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scores_follow_the_definition),
+        cmocka_unit_test(uniform_rows_are_counted_alike_in_any_company),
         cmocka_unit_test(the_vector_exp_is_accurate),
         cmocka_unit_test(rows_far_from_the_origin_keep_their_distances),
         cmocka_unit_test(company_and_vector_path_change_no_bit),

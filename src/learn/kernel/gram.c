@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 #include "learn/kernel/kernel.h"
@@ -188,13 +189,27 @@ static slot *slot_for(lcs_gram *gram, uint32_t row) {
     return found;
 }
 
-static void store_lane(const lcs_line *tile, size_t count, size_t lane, bool single, void *to) {
-    if (single)
-        for (size_t i = 0; i < count; i++)
+/* Writes entries `first` on of a row. A panel writes more rows than the hardware can prefetch. */
+static void store_lane(const lcs_line *tile, size_t count, size_t lane, bool single, char *row,
+                       size_t first) {
+    typedef float floats __attribute__((vector_size(16)));
+    typedef double doubles __attribute__((vector_size(32)));
+    size_t i = 0, bytes = LCS_TILE * entry_bytes(single);
+    char *to = row + first * entry_bytes(single);
+    for (size_t ahead = bytes; ahead < 2 * bytes; ahead += CACHE_LINE)
+        __builtin_prefetch(to + ahead, 1, 2);
+    for (; single && i + 4 <= count; i += 4) {
+        doubles wide = {tile[i].lane[lane], tile[i + 1].lane[lane], tile[i + 2].lane[lane],
+                        tile[i + 3].lane[lane]};
+        floats narrow = __builtin_convertvector(wide, floats);
+        memcpy((float *)to + i, &narrow, sizeof narrow);
+    }
+    for (; i < count; i++) {
+        if (single)
             ((float *)to)[i] = (float)tile[i].lane[lane];
-    else
-        for (size_t i = 0; i < count; i++)
+        else
             ((double *)to)[i] = tile[i].lane[lane];
+    }
 }
 
 /* Rows that have their slots, and lack columns from `from` on. */
@@ -212,7 +227,7 @@ static void compute(lcs_gram *gram, missing_rows *missing) {
         size_t count = LCS_MIN(LCS_TILE, gram->columns - first);
         lcs_panel_entries(gram->panel, &gram->prepared, first, count, tile);
         for (size_t j = 0; j < missing->count; j++)
-            store_lane(tile, count, j, single, missing->entries[j] + first * entry_bytes(single));
+            store_lane(tile, count, j, single, missing->entries[j], first);
     }
 }
 

@@ -8,8 +8,8 @@
 #include "learn/learner.h"
 
 enum {
-    LCS_GRAM_DEFAULT_MB = 1024,   /* the budget of a rank, unless LCSWEEP_KERNEL_MB gives another */
-    LCS_GRAM_DEFAULT_SIDE = 16384 /* of the square of floats that fills it */
+    LCS_GRAM_DEFAULT_MB = 512,    /* the budget of a rank, unless LCSWEEP_KERNEL_MB gives another */
+    LCS_GRAM_DEFAULT_SIDE = 11585 /* of the square of floats that fills it */
 };
 
 typedef struct lcs_gram lcs_gram;
@@ -29,7 +29,8 @@ bool lcs_gram_fits(const lcs_gram *gram);
 lcs_status lcs_gram_fill(lcs_gram *gram, const lcs_control *control, lcs_error *error);
 const float *lcs_gram_single_row(const lcs_gram *gram, size_t row);
 
-/* For k in order, adds weights[k] K(rows[k], j) to sums[j], for each j in this rank's share. */
+/* For k in order, adds weights[k] K(rows[k], j) to sums[j], for each j in this rank's share. A
+ * matrix of floats takes weights from lcs_short_weight. */
 void lcs_gram_add(lcs_gram *gram, const uint32_t *rows, const double *weights, size_t count,
                   double *sums);
 

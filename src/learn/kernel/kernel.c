@@ -35,8 +35,7 @@ lcs_status lcs_kernel_check_rows(lcs_kernel kernel, lcs_rows rows, const char *r
 }
 
 double lcs_kernel_diagonal(lcs_kernel kernel, const lcs_row *row) {
-    double base = kernel.gamma != 0 ? 1 : lcs_row_squared_norm(row);
-    return kernel.nu != 0 ? 1 / (1 - kernel.nu * base) : base;
+    return lcs_kernel_lift(kernel, kernel.gamma != 0 ? 1 : lcs_row_squared_norm(row));
 }
 
 double lcs_kernel_entry_cost(const lcs_shape *shape) {

@@ -20,6 +20,10 @@ double lcs_kernel_diagonal(lcs_kernel kernel, const lcs_row *row);
 /* Likely seconds for one entry. */
 double lcs_kernel_entry_cost(const lcs_shape *shape);
 
+static inline double lcs_kernel_lift(lcs_kernel kernel, double base) {
+    return kernel.nu != 0 ? 1 / (1 - kernel.nu * base) : base;
+}
+
 static inline bool lcs_kernel_equal(lcs_kernel a, lcs_kernel b) {
     return a.gamma == b.gamma && a.nu == b.nu;
 }

@@ -2,12 +2,32 @@
 
 #include <math.h>
 
+#include "learn/kernel/kernel.h"
+
 /* The Gaussian kernel takes |x - y|^2 as |x|^2 + |y|^2 - 2 x.y, which cancels for rows far from the
  * origin. Past this value of gamma (|x|^2 + |y|^2) an entry would keep fewer than 12 digits. */
 static const double cancellation_limit = 1e4;
 
-/* In the order that a panel sums a dot product, so that a row is at distance 0 from itself. */
-static double squared_norm(const lcs_row *row) {
+/* One-hot and word-presence data have uniform rows, also after normalising. */
+static lcs_operand operand_of(const lcs_row *row) {
+    bool sparse = row->layout == LCS_ROW_SPARSE;
+    lcs_operand operand = {.values = row->values,
+                           .index = sparse ? row->index : NULL,
+                           .scale = row->scale,
+                           .length = row->length,
+                           .single = row->layout == LCS_ROW_SINGLE,
+                           .uniform = sparse && row->length <= UINT8_MAX,
+                           .level = row->length > 0 ? lcs_row_value(row, 0) : 0};
+    for (size_t k = 1; k < row->length && operand.uniform; k++)
+        operand.uniform = lcs_row_value(row, k) == operand.level;
+    operand.uniform &= isfinite(operand.level * operand.level);
+    return operand;
+}
+
+/* Just as a panel finds a dot product, so that a row is at distance 0 from itself. */
+static double squared_norm(const lcs_row *row, const lcs_operand *operand) {
+    if (operand->uniform)
+        return row->length * (operand->level * operand->level);
     double sum = 0;
     for (size_t k = 0; k < row->length; k++)
         sum += lcs_row_value(row, k) * lcs_row_value(row, k);
@@ -23,12 +43,8 @@ lcs_prepared lcs_prepared_start(size_t capacity, lcs_pool *pool) {
 void lcs_prepared_add(lcs_prepared *prepared, const lcs_row *row) {
     size_t i = prepared->count++;
     prepared->row[i] = *row;
-    prepared->norm[i] = squared_norm(row);
-    prepared->operand[i] = (lcs_operand){.values = row->values,
-                                         .index = row->layout == LCS_ROW_SPARSE ? row->index : NULL,
-                                         .scale = row->scale,
-                                         .length = row->length,
-                                         .single = row->layout == LCS_ROW_SINGLE};
+    prepared->operand[i] = operand_of(row);
+    prepared->norm[i] = squared_norm(row, &prepared->operand[i]);
 }
 
 lcs_panel *lcs_panel_new(lcs_kernel kernel, lcs_rows rows, lcs_pool *pool) {
@@ -39,33 +55,64 @@ lcs_panel *lcs_panel_new(lcs_kernel kernel, lcs_rows rows, lcs_pool *pool) {
     lcs_panel panel = {.kernel = kernel,
                        .loops = lcs_kernel_loops_current(),
                        .lines = LCS_NEW(pool, lcs_line, lines),
+                       .marks = LCS_NEW(pool, lcs_marks, lines),
                        .line_of = LCS_NEW(pool, uint32_t, rows.features),
                        .feature_of = LCS_NEW(pool, uint32_t, lines)};
     return lcs_pool_copy(pool, &panel, 1, sizeof panel);
 }
 
-static lcs_line *line_for(lcs_panel *panel, size_t feature) {
+static size_t line_for(lcs_panel *panel, size_t feature) {
     if (panel->line_of[feature] == 0) {
         size_t line = ++panel->lines_used;
         panel->line_of[feature] = (uint32_t)line;
         panel->feature_of[line] = (uint32_t)feature;
         panel->lines[line] = (lcs_line){0};
+        panel->marks[line] = (lcs_marks){0};
     }
-    return &panel->lines[panel->line_of[feature]];
+    return panel->line_of[feature];
 }
 
 void lcs_panel_hold(lcs_panel *panel, const lcs_row *rows, size_t count) {
     for (; panel->lines_used > 0; panel->lines_used--)
         panel->line_of[panel->feature_of[panel->lines_used]] = 0;
     panel->count = count;
-    panel->norms = (lcs_line){0};
+    panel->uniform_count = 0;
+    panel->norms = panel->levels = (lcs_line){0};
     panel->largest_norm = 0;
     for (size_t j = 0; j < count; j++) {
+        lcs_operand operand = operand_of(&rows[j]);
         panel->held[j] = rows[j];
-        panel->norms.lane[j] = squared_norm(&rows[j]);
+        panel->uniform[j] = operand.uniform;
+        panel->uniform_count += operand.uniform;
+        panel->levels.lane[j] = operand.level;
+        panel->norms.lane[j] = squared_norm(&rows[j], &operand);
         panel->largest_norm = fmax(panel->largest_norm, panel->norms.lane[j]);
-        for (size_t k = 0; k < rows[j].length; k++)
-            line_for(panel, lcs_row_feature(&rows[j], k))->lane[j] = lcs_row_value(&rows[j], k);
+        for (size_t k = 0; k < rows[j].length; k++) {
+            size_t line = line_for(panel, lcs_row_feature(&rows[j], k));
+            panel->lines[line].lane[j] = lcs_row_value(&rows[j], k);
+            panel->marks[line].lane[j] = 1;
+        }
+    }
+}
+
+/* Counting rounds differently from summing, so two uniform rows are counted in any company. */
+static void dots(const lcs_panel *panel, const lcs_operand *rows, size_t count, lcs_line *tile) {
+    const lcs_kernel_loops *loops = panel->loops;
+    bool all_uniform = panel->uniform_count == panel->count;
+    for (size_t i = 0; i < count && all_uniform; i++)
+        all_uniform = rows[i].uniform;
+    if (all_uniform) {
+        loops->overlaps(panel->marks, panel->line_of, &panel->levels, rows, count, tile);
+        return;
+    }
+    loops->dots(panel->lines, panel->line_of, rows, count, tile);
+    for (size_t i = 0; i < count && panel->uniform_count > 0; i++) {
+        if (!rows[i].uniform)
+            continue;
+        lcs_line counted;
+        loops->overlaps(panel->marks, panel->line_of, &panel->levels, &rows[i], 1, &counted);
+        for (size_t j = 0; j < panel->count; j++)
+            tile[i].lane[j] = panel->uniform[j] ? counted.lane[j] : tile[i].lane[j];
     }
 }
 
@@ -85,13 +132,15 @@ static double squared_distance(const lcs_row *x, const lcs_row *y) {
 static void gaussian_with_care(const lcs_panel *panel, const lcs_row *row, double norm,
                                lcs_line *line) {
     double gamma = panel->kernel.gamma;
-    lcs_line dots = *line;
-    panel->loops->gaussian(gamma, &norm, &panel->norms, line, 1);
+    lcs_line products = *line;
+    panel->loops->gaussian(gamma, panel->kernel.nu, &norm, &panel->norms, line, 1);
     for (size_t j = 0; j < panel->count; j++) {
         double norms = norm + panel->norms.lane[j];
-        bool vanishes = isfinite(norms) && gamma * (norms * (1 - 1e-9) - 2 * dots.lane[j]) > 700;
+        bool vanishes =
+            isfinite(norms) && gamma * (norms * (1 - 1e-9) - 2 * products.lane[j]) > 700;
         if (gamma * norms > cancellation_limit && !vanishes)
-            line->lane[j] = exp(-gamma * squared_distance(row, &panel->held[j]));
+            line->lane[j] = lcs_kernel_lift(panel->kernel,
+                                            exp(-gamma * squared_distance(row, &panel->held[j])));
     }
 }
 
@@ -102,7 +151,7 @@ static void gaussian(const lcs_panel *panel, const lcs_row *rows, const double *
     for (size_t i = 0; i < count; i++)
         near_origin &= gamma * (norms[i] + panel->largest_norm) <= cancellation_limit;
     if (near_origin)
-        panel->loops->gaussian(gamma, norms, &panel->norms, tile, count);
+        panel->loops->gaussian(gamma, panel->kernel.nu, norms, &panel->norms, tile, count);
     else
         for (size_t i = 0; i < count; i++)
             gaussian_with_care(panel, &rows[i], norms[i], &tile[i]);
@@ -110,10 +159,10 @@ static void gaussian(const lcs_panel *panel, const lcs_row *rows, const double *
 
 void lcs_panel_entries(const lcs_panel *panel, const lcs_prepared *prepared, size_t first,
                        size_t count, lcs_line *tile) {
-    panel->loops->dots(panel->lines, panel->line_of, prepared->operand + first, count, tile);
+    dots(panel, prepared->operand + first, count, tile);
     if (panel->kernel.gamma != 0)
         gaussian(panel, prepared->row + first, prepared->norm + first, count, tile);
-    if (panel->kernel.nu != 0)
+    else if (panel->kernel.nu != 0)
         panel->loops->lift(panel->kernel.nu, tile, count);
 }
 

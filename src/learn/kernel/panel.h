@@ -19,15 +19,17 @@ typedef struct {
 } lcs_prepared;
 
 typedef struct {
+    lcs_line norms, levels;
     lcs_kernel kernel;
     const lcs_kernel_loops *loops;
     /* Only features that a held row has get a line. The others share line 0, which stays zero. */
     lcs_line *lines;
+    lcs_marks *marks;
     uint32_t *line_of, *feature_of;
     size_t lines_used;
     lcs_row held[LCS_LANES];
-    size_t count;
-    lcs_line norms;
+    bool uniform[LCS_LANES];
+    size_t count, uniform_count;
     double largest_norm;
 } lcs_panel;
 

@@ -16,8 +16,6 @@
 #include "learn/kernel/panel.h"
 
 enum {
-    /* With the whole matrix at hand, the moves that share one pass over g. */
-    SHORT_PACK = 4,
     LEAST_PACK = 4 * LCS_LANES
 };
 
@@ -36,7 +34,7 @@ typedef struct {
 
 /* Returns the change in the row's coefficient, which is then pending. */
 static double step(packed_run *self, uint32_t i, double g_now) {
-    double change = lcs_descent_step(self->descent, i, g_now);
+    double change = lcs_short_weight(lcs_descent_step(self->descent, i, g_now));
     if (change != 0) {
         lcs_iterate_add(&self->descent->w, i, change);
         self->moved[self->pending] = i;
@@ -57,14 +55,26 @@ static void end_pack(packed_run *self) {
     }
 }
 
+/* A move's row is next needed at the following draws, and then from its start. */
+static void prefetch_for_move(const float *row, const uint32_t *draws, size_t count) {
+    for (size_t k = 0; k < count; k++)
+        __builtin_prefetch(row + draws[k]);
+    __builtin_prefetch(row);
+}
+
+/* Here a pack is only as many moves as share one pass over g. */
 static void advance_with_whole_matrix(void *state, const uint32_t *draws, size_t count) {
     packed_run *self = state;
     for (size_t k = 0; k < count; k++) {
+        size_t ahead = k + LCS_ROWS_A_PASS;
+        if (ahead + LCS_ROWS_A_PASS <= count)
+            prefetch_for_move(lcs_gram_single_row(self->gram, draws[ahead]), draws + ahead + 1,
+                              LCS_ROWS_A_PASS - 1 - self->pending);
         double g_now = self->g[draws[k]];
         for (size_t p = 0; p < self->pending; p++)
             g_now += self->change[p] * lcs_gram_single_row(self->gram, self->moved[p])[draws[k]];
         step(self, draws[k], g_now);
-        if (self->pending == SHORT_PACK || lcs_iterate_needs_folding(&self->descent->w))
+        if (self->pending == LCS_ROWS_A_PASS || lcs_iterate_needs_folding(&self->descent->w))
             end_pack(self);
     }
 }
