@@ -30,6 +30,15 @@ static void print_labels(const prediction *p) {
     }
 }
 
+/* A spreadsheet may see a number as one, but must not take a word such as -A1 for a formula. */
+static void add_label(lcs_table *table, const char *label) {
+    double number;
+    if (label && lcs_parse_number(label, &number) && fabs(number) <= LCS_MAX_WHOLE)
+        lcs_table_number(table, number);
+    else
+        lcs_table_text(table, label);
+}
+
 static lcs_status print_csv(const prediction *p, lcs_error *error) {
     static const lcs_column columns[] = {{.name = "row", .style = LCS_AS_NUMBER},
                                          {.name = "prediction"},
@@ -39,10 +48,9 @@ static lcs_status print_csv(const prediction *p, lcs_error *error) {
     lcs_table table = lcs_table_start(columns, LCS_LENGTH(columns));
     for (size_t i = 0; i < p->rows.count; i++) {
         lcs_table_number(&table, (double)(i + 1));
-        lcs_table_text(&table, predicted(p, i));
+        add_label(&table, predicted(p, i));
         lcs_table_number(&table, predicted(p, i) ? p->scores[i] : NAN);
-        lcs_table_text(&table,
-                       label_of(p, i) < labels->count ? labels->name[label_of(p, i)] : NULL);
+        add_label(&table, label_of(p, i) < labels->count ? labels->name[label_of(p, i)] : NULL);
     }
     return lcs_table_print(&table, LCS_CSV, stdout, error);
 }

@@ -18,7 +18,7 @@ typedef struct {
 static lcs_status fail_expecting(const parser *p, const char *wanted) {
     size_t line = 1;
     for (const char *c = p->start; c < p->at; c++)
-        line += *c == '\n';
+        line += *c == '\n' && c[1];
     if (!*p->at)
         return LCS_FAIL(p->error, LCS_BAD_INPUT, "%zu: the JSON ends where %s is due", line,
                         wanted);

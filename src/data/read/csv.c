@@ -4,10 +4,10 @@
 
 #include "data/limits.h"
 
+/* A row may start with a # too, as in the id #12. */
 static bool is_comment(const lcs_csv *csv) {
-    const lcs_csv_record *record = &csv->record;
-    return *record->start.at == '#' && csv->width > 1 &&
-           (record->filled == 1 || csv->body.separator == ' ');
+    const char *at = csv->record.start.at;
+    return *at == '#' && (at[1] == ' ' || (csv->record.count == 1 && csv->width > 1));
 }
 
 lcs_status lcs_csv_visit_rows(lcs_csv *csv, lcs_csv_visitor *visit, lcs_error *error) {

@@ -54,10 +54,13 @@ lcs_status lcs_guess_format(lcs_lines *lines, bool *is_csv, lcs_error *error) {
             LCS_TRY(lcs_lines_extend(lines, error));
         if (at == lines->block.length)
             break;
-        int cast = vote(lines->block.data + at);
+        const char *line = lines->block.data + at;
+        int cast = vote(line);
+        /* Ids such as #12 make every row look like a comment. */
+        *is_csv |= line[0] == '#' && line[1] > ' ' && vote(line + 1) > 0;
         votes += cast != 0;
         balance += cast;
-        at = (size_t)(lcs_line_end(lines->block.data + at) + 1 - lines->block.data);
+        at = (size_t)(lcs_line_end(line) + 1 - lines->block.data);
     }
     if (votes > 0)
         *is_csv = balance > 0;

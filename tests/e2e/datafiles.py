@@ -1,0 +1,35 @@
+"""Writes small data files, and finds out through the program what it read from them."""
+import json
+from pathlib import Path
+
+import numpy
+
+from driver import lcsweep
+
+# With so narrow a kernel and so small a cost, every row is a support row, so the model lists them.
+ECHO = "svm kernel=gaussian gamma=1e6 cost=1e-3 bias=none"
+
+
+def write(content, path="data"):
+    Path(path).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def train(path, *args, learner="sgd", **options):
+    return json.loads(lcsweep("train", path, "--learner", learner, *args, **options).stdout)
+
+
+def refusal(path, *args):
+    done = lcsweep("train", path, "--learner", "sgd", *args, status=2)
+    assert done.stdout == ""
+    return done.stderr.splitlines()[-1]
+
+
+def read_back(path, *args, **options):
+    """The rows and the labels (+1, -1) that the program reads, as lists."""
+    model = train(path, *args, learner=ECHO, **options)
+    assert len(model["support"]) == model["train_size"]
+    rows = numpy.zeros((model["train_size"], model["features"]))
+    for row, stored in zip(rows, model["support"]):
+        row[stored.get("index", slice(None))] = stored["values"]
+    return rows.tolist(), [1 if row["coefficient"] > 0 else -1 for row in model["support"]]
