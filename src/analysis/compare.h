@@ -1,17 +1,16 @@
-/* The table that compares two learners, or families of learners, on each picked source. */
+/* Tables that compare learners, or families of learners, on each picked source. */
 #ifndef LCS_ANALYSIS_COMPARE_H
 #define LCS_ANALYSIS_COMPARE_H
 
-#include "analysis/query.h"
+#include "analysis/duel.h"
 
-typedef struct {
-    lcs_picks sides[2];
-    const char *names[2];
-    bool average; /* one verdict, on the mean over the sizes */
-    bool brief;   /* only the ranges of sizes that each side wins */
-} lcs_comparison;
-
-lcs_status lcs_compare(lcs_query *query, lcs_comparison comparison, lcs_table_format format,
+/* A row for each size or, with `average`, one for the mean over the sizes. */
+lcs_status lcs_compare(lcs_query *query, lcs_party sides[2], bool average, lcs_table_format format,
                        lcs_text *out, lcs_error *error);
+
+/* For people: a row for each rival, none of which holds a learner of `first`. */
+lcs_status lcs_compare_with_each(lcs_query *query, lcs_party first, const lcs_party *rivals,
+                                 size_t count, lcs_table_format format, lcs_text *out,
+                                 lcs_error *error);
 
 #endif

@@ -6,8 +6,7 @@ enum {
     MOST_CORNERS = 12
 };
 
-static const double ELEVATION = 0.3,
-                    GLANCE = 0.08; /* radians; the sine of the first plane's tilt */
+static const double GLANCE = 0.04; /* the sine of the angle at which a plane is best seen */
 
 typedef struct {
     double at[3];
@@ -43,27 +42,38 @@ static vector corner(const scene *s, unsigned bits) {
     return x;
 }
 
-/* Turns the cube so that the first boundary is seen almost edge on, with the classes on its sides.
- */
-static void choose_view(scene *s, const lcs_model *model) {
+/* How far the boundaries are from being seen almost edge on. */
+static double awkwardness(const lcs_inspection *inspection, vector eye) {
+    double sum = 0;
+    for (size_t i = 0; i < inspection->count; i++) {
+        const double *w = inspection->specimens[i].refit.fit.model.w;
+        double length = sqrt(lcs_dot(w, w, 3));
+        sum += length > 0 ? pow(fabs(dot(w, eye, 3)) / length - GLANCE, 2) : 0;
+    }
+    return sum;
+}
+
+/* Turns the cube so that it shows which rows lie on which side of each boundary. */
+static void choose_view(const lcs_inspection *inspection, scene *s) {
     s->right = (vector){{1, 0, 0}};
     s->up = (vector){{0, 1, 0}};
-    double best = INFINITY, length = sqrt(lcs_dot(model->w, model->w, model->features));
-    for (int degrees = 0; s->features == 3 && degrees < 360; degrees++) {
-        double turn = degrees * M_PI / 180, c = cos(turn), n = sin(turn);
-        vector eye = {{n * cos(ELEVATION), -c * cos(ELEVATION), sin(ELEVATION)}};
-        double miss = length > 0 ? fabs(fabs(dot(model->w, eye, 3)) / length - GLANCE) : 0;
-        if (fmin(fabs(c), fabs(n)) < 0.2 || miss >= best - 1e-3) /* face on, edges would coincide */
-            continue;
-        best = miss;
-        s->right = (vector){{c, n, 0}};
-        s->up = (vector){{-n * sin(ELEVATION), c * sin(ELEVATION), cos(ELEVATION)}};
+    double best = INFINITY;
+    for (int rise = 10; s->features == 3 && rise <= 70; rise += 2) {
+        for (int turn = 0; turn < 360; turn += 2) {
+            double c = cos(turn * M_PI / 180), n = sin(turn * M_PI / 180);
+            double level = cos(rise * M_PI / 180), height = sin(rise * M_PI / 180);
+            double cost = awkwardness(inspection, (vector){{n * level, -c * level, height}});
+            if (fmin(fabs(c), fabs(n)) < 0.15 || cost >= best) /* face on, edges would coincide */
+                continue;
+            best = cost;
+            s->right = (vector){{c, n, 0}};
+            s->up = (vector){{-n * height, c * height, level}};
+        }
     }
 }
 
 static lcs_status set_scene(const lcs_inspection *inspection, scene *s, lcs_error *error) {
-    const lcs_model *first = &inspection->specimens[0].refit.fit.model;
-    s->features = first->features;
+    s->features = inspection->specimens[0].refit.fit.model.features;
     for (size_t i = 0; i < inspection->count; i++) {
         const lcs_refit *refit = &inspection->specimens[i].refit;
         if (!refit->fit.model.w || refit->fit.model.features != s->features || s->features < 2 ||
@@ -81,7 +91,7 @@ static lcs_status set_scene(const lcs_inspection *inspection, scene *s, lcs_erro
             }
         }
     }
-    choose_view(s, first);
+    choose_view(inspection, s);
     return LCS_OK;
 }
 

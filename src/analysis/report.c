@@ -15,9 +15,7 @@ enum {
     MOST_FIGURES = 16,
     LINES_A_FIGURE = 10,
     PANELS_A_FIGURE = 9,
-    LEAST_HEAT_ROWS = 4,
-    MOST_FAMILIES = 12,
-    MOST_FAMILIES_IN_ALL_PAIRS = 4
+    LEAST_HEAT_ROWS = 4
 };
 
 static const char head[] =
@@ -29,7 +27,6 @@ static const char head[] =
     "body { font: 15px/1.5 system-ui, sans-serif; color: #1a1a1a; background: #fff;\n"
     "  max-width: 72rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }\n"
     "h2 { margin-top: 2.5rem; border-bottom: 1px solid #ccc }\n"
-    ".sides p { margin: 1.8rem 0 0; font-weight: 600 }\n"
     "nav a { margin-right: 1rem; color: #0061a0; display: inline-block }\n"
     "figure { margin: 1rem 0 }\n"
     "svg { max-width: 100%; height: auto }\n"
@@ -87,7 +84,7 @@ typedef struct {
     lcs_query *query;
     lcs_text *page;
     groups families; /* of learners that differ only in their strength */
-    size_t figures;
+    size_t baseline, figures;
     lcs_error drawing; /* why gnuplot could not draw */
 } reporter;
 
@@ -176,26 +173,36 @@ static lcs_status add_dips(reporter *r, lcs_error *error) {
     return LCS_OK;
 }
 
+/* Chosen without a look at the results: the first learner whose strength is not swept. */
+static size_t usual_baseline(const groups *families) {
+    for (size_t f = 0; f < families->count; f++)
+        if (families->members[f].count == 1)
+            return families->members[f].index[0];
+    return families->members[0].index[0];
+}
+
 static lcs_status add_comparisons(reporter *r, lcs_error *error) {
+    lcs_query *query = r->query;
     const groups *families = &r->families;
-    size_t count = LCS_MIN(families->count, MOST_FAMILIES);
-    size_t firsts = count > MOST_FAMILIES_IN_ALL_PAIRS ? 1 : count;
-    lcs_caption(LCS_HTML, r->page, "%s",
-                count < 2
-                    ? "There is one family of learners; 'lcsweep compare' tests its members."
-                    : "Paired t tests on the same seeds, corrected for the number of sizes "
-                      "but not for the number of comparisons. Of learners that differ only in "
-                      "their strength, half of the seeds choose the best and the others judge "
-                      "it. 'lcsweep compare' gives the differences, and any other pair.");
-    for (size_t a = 0; a < firsts; a++) {
-        for (size_t b = a + 1; b < count; b++) {
-            lcs_comparison comparison = {.sides = {families->members[a], families->members[b]},
-                                         .names = {families->names[a], families->names[b]},
-                                         .brief = true};
-            LCS_TRY(lcs_compare(r->query, comparison, LCS_HTML, r->page, error));
-            lcs_query_write_notes(r->query, LCS_HTML, "", r->page);
-        }
+    size_t baseline = r->baseline == LCS_ABSENT ? usual_baseline(families) : r->baseline, count = 0;
+    lcs_party *rivals = LCS_NEW(query->pool, lcs_party, 2 * query->picked.learners.count);
+    LCS_TRY(lcs_pool_check(query->pool, error));
+    for (size_t f = 0; f < families->count; f++) {
+        lcs_picks family = families->members[f];
+        size_t before = count;
+        for (size_t m = 0; m < family.count; m++)
+            if (family.index[m] != baseline)
+                rivals[count++] = (lcs_party){slice(family, m, 1), NULL};
+        if (family.count > 1 && count - before == family.count)
+            rivals[count++] = (lcs_party){family, families->names[f]};
     }
+    size_t most = LCS_MAX(1, MOST_CURVES / query->picked.sources.count);
+    if (count > most)
+        lcs_query_note(query, "Only the first %zu of %zu rivals are shown.", most, count);
+    if (count > 0)
+        return lcs_compare_with_each(query, (lcs_party){{1, &baseline}, NULL}, rivals,
+                                     LCS_MIN(count, most), LCS_HTML, r->page, error);
+    lcs_caption(LCS_HTML, r->page, "A comparison needs two learners.");
     return LCS_OK;
 }
 
@@ -262,9 +269,10 @@ static void add_top(lcs_query *query, const char *title, lcs_text *page) {
     lcs_text_add(page, "</nav>\n");
 }
 
-lcs_status lcs_report_write(lcs_query *query, const char *title, lcs_text *page, lcs_error *error) {
+lcs_status lcs_report_write(lcs_query *query, const char *title, size_t baseline, lcs_text *page,
+                            lcs_error *error) {
     lcs_text body = {0}; /* first, since the top of the page counts the cells that it reads */
-    reporter r = {.query = query, .page = &body};
+    reporter r = {.query = query, .page = &body, .baseline = baseline};
     lcs_status status = add_sections(&r, error);
     add_top(query, title, page);
     lcs_text_printf(page, "%s</body>\n</html>\n", lcs_text_string(&body));

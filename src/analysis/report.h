@@ -4,7 +4,9 @@
 #include "analysis/query.h"
 
 /* Adds one HTML page that needs no other file and runs no script. Where gnuplot is missing, the
- * page and the query's notes say so in place of the plots. */
-lcs_status lcs_report_write(lcs_query *query, const char *title, lcs_text *page, lcs_error *error);
+ * page and the query's notes say so in place of the plots. The other learners are compared with
+ * `baseline`, which may be LCS_ABSENT. */
+lcs_status lcs_report_write(lcs_query *query, const char *title, size_t baseline, lcs_text *page,
+                            lcs_error *error);
 
 #endif

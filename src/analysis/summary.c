@@ -114,10 +114,10 @@ static void render(const lcs_query *query, const outline *outlines, size_t count
                    lcs_table_format format, lcs_text *out) {
     static const unsigned troubles[] = {LCS_CELL_PENDING, LCS_CELL_UNCONVERGED, LCS_CELL_FAILED};
     lcs_style style = query->measure.style;
-    bool several = spark_width(query) > 1, unicode = format == LCS_HTML || locale_is_utf8();
+    bool several = spark_width(query) > 1, unicode = locale_is_utf8();
     const lcs_column columns[] = {{NULL, "source", LCS_AS_SECTION},
                                   LCS_PAIR_COLUMNS,
-                                  {NULL, "shape", LCS_AS_TEXT},
+                                  {NULL, format == LCS_HTML ? NULL : "shape", LCS_AS_TEXT},
                                   {"first_size", NULL, LCS_AS_NUMBER},
                                   {"first", several ? "first" : NULL, style},
                                   {"worst", several ? "worst" : NULL, style},
@@ -132,7 +132,7 @@ static void render(const lcs_query *query, const outline *outlines, size_t count
     scale common = {NAN, NAN};
     for (size_t i = 0; i < count; i++) {
         const outline *curve = &outlines[i];
-        if (i == 0 || curve->pair.source != outlines[i - 1].pair.source)
+        if (format == LCS_ALIGNED && (i == 0 || curve->pair.source != outlines[i - 1].pair.source))
             common = source_scale(curve, count - i);
         add_section(&table, query, curve->pair.source, common);
         lcs_table_pair(&table, query, curve->pair);

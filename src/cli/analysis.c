@@ -11,6 +11,18 @@ lcs_status lcs_args_choice(const lcs_args *args, const char *name, const char *c
     return LCS_OK;
 }
 
+lcs_status lcs_args_learner(const lcs_args *args, const char *name, const lcs_query *query,
+                            size_t *learner, lcs_error *error) {
+    lcs_picks found;
+    LCS_TRY(lcs_filter_learners(query->catalog, lcs_args_text(args, name), query->picked.learners,
+                                args->pool, &found, error));
+    *learner = found.index[0];
+    if (found.count > 1)
+        return LCS_FAIL(error, LCS_BAD_INPUT, "--%s matches %zu learners; name one, such as '%s'",
+                        name, found.count, query->learner_names[*learner]);
+    return LCS_OK;
+}
+
 lcs_status lcs_args_wants_mean(const lcs_args *args, bool *mean, lcs_error *error) {
     size_t choice;
     LCS_TRY(lcs_args_choice(args, "statistic", LCS_CHOICES("median", "mean"), &choice, error));

@@ -47,6 +47,10 @@ static inline lcs_table_format lcs_args_format(const lcs_args *args) {
 lcs_status lcs_args_choice(const lcs_args *args, const char *name, const char *const *choices,
                            size_t *choice, lcs_error *error);
 
+/* The one picked learner that the option, which is given, names. */
+lcs_status lcs_args_learner(const lcs_args *args, const char *name, const lcs_query *query,
+                            size_t *learner, lcs_error *error);
+
 /* Whether `--statistic` asks for the mean rather than the median. */
 lcs_status lcs_args_wants_mean(const lcs_args *args, bool *mean, lcs_error *error);
 

@@ -2,13 +2,14 @@
 #include "cli/analysis.h"
 
 static lcs_status compare(const lcs_args *args, lcs_query *query, lcs_text *out, lcs_error *error) {
-    lcs_comparison comparison = {.average = lcs_args_has(args, "average")};
-    for (int side = 0; side < 2; side++) {
-        comparison.names[side] = args->operands[1 + side];
-        LCS_TRY(lcs_filter_learners(query->catalog, comparison.names[side], query->picked.learners,
-                                    args->pool, &comparison.sides[side], error));
+    lcs_party sides[2];
+    for (int s = 0; s < 2; s++) {
+        sides[s].name = args->operands[1 + s];
+        LCS_TRY(lcs_filter_learners(query->catalog, sides[s].name, query->picked.learners,
+                                    args->pool, &sides[s].learners, error));
     }
-    return lcs_compare(query, comparison, lcs_args_format(args), out, error);
+    return lcs_compare(query, sides, lcs_args_has(args, "average"), lcs_args_format(args), out,
+                       error);
 }
 
 static lcs_status run(const lcs_args *args, lcs_error *error) {

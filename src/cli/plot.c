@@ -75,18 +75,14 @@ static lcs_status make_against(const lcs_args *args, lcs_query *query, lcs_chart
         if (lcs_args_has(args, clashing[i]))
             return LCS_FAIL(error, LCS_BAD_INPUT, "--%s does not apply with --against",
                             clashing[i]);
-    const char *pattern = lcs_args_text(args, "against");
-    lcs_picks rivals;
-    LCS_TRY(lcs_filter_learners(query->catalog, pattern, query->picked.learners, args->pool,
-                                &rivals, error));
-    if (rivals.count > 1 || chart.y_count > 1)
-        return LCS_FAIL(error, LCS_BAD_INPUT,
-                        "--against takes one variable and one learner, such as '%s'",
-                        query->learner_names[rivals.index[0]]);
+    size_t rival;
+    LCS_TRY(lcs_args_learner(args, "against", query, &rival, error));
+    if (chart.y_count > 1)
+        return LCS_FAIL(error, LCS_BAD_INPUT, "--against takes one variable; keep one --y");
     if (chart.y_count)
         LCS_TRY(lcs_measure_find(query->catalog, chart.y[0], query->measure.combine, args->pool,
                                  &query->measure, error));
-    return lcs_chart_against(query, rivals.index[0], figure, error);
+    return lcs_chart_against(query, rival, figure, error);
 }
 
 static lcs_status plot(const lcs_args *args, lcs_query *query, lcs_text *out, lcs_error *error) {

@@ -12,8 +12,11 @@ static lcs_status report(const lcs_args *args, lcs_query *query, lcs_text *out, 
         title = lcs_pool_printf(args->pool, "Learning curves: %s",
                                 slash ? slash + 1 : args->operands[0]);
     LCS_TRY(lcs_pool_check(args->pool, error));
+    size_t baseline = LCS_ABSENT;
+    if (lcs_args_has(args, "baseline"))
+        LCS_TRY(lcs_args_learner(args, "baseline", query, &baseline, error));
     lcs_text page = {0};
-    lcs_status status = lcs_report_write(query, title, &page, error);
+    lcs_status status = lcs_report_write(query, title, baseline, &page, error);
     if (status == LCS_OK)
         status = lcs_file_write(lcs_args_text(args, "output"), &page, error);
     lcs_text_free(&page);
@@ -34,13 +37,18 @@ const lcs_command lcs_report_command = {
                "comparisons between the learners, the unconverged and failed cells, and the sweep "
                "and versions needed to repeat it.",
     .example = "report demo.h5 -o demo.html",
-    .options = (const lcs_option[]){{.name = "output",
-                                     .letter = 'o',
-                                     .value = "OUT.html",
-                                     .required = true,
-                                     .help = "the page to write"},
-                                    LCS_WHERE_OPTION,
-                                    {.name = "title", .value = "TEXT", .help = "the page's title"},
-                                    LCS_LEVEL_OPTION,
-                                    {0}},
+    .options =
+        (const lcs_option[]){
+            {.name = "output",
+             .letter = 'o',
+             .value = "OUT.html",
+             .required = true,
+             .help = "the page to write"},
+            LCS_WHERE_OPTION,
+            {.name = "title", .value = "TEXT", .help = "the page's title"},
+            {.name = "baseline",
+             .value = "LEARNER",
+             .help = "what the others are compared with (the first whose strength is not swept)"},
+            LCS_LEVEL_OPTION,
+            {0}},
     .run = run};

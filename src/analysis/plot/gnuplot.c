@@ -31,12 +31,14 @@ void lcs_gnuplot_add_terminal(lcs_text *script, lcs_image_format format, double 
     if (format == LCS_SVG)
         lcs_text_printf(script, "svg size %.0f,%.0f", width, height);
     else if (format == LCS_PNG)
-        lcs_text_printf(script, "pngcairo size %.0f,%.0f fontscale 1.5 linewidth 2 pointscale 2",
-                        2 * width, 2 * height);
+        lcs_text_printf(
+            script, "pngcairo size %.0f,%.0f fontscale 1.5 linewidth 2 pointscale 2.8 dashlength 2",
+            2 * width, 2 * height);
     else
-        lcs_text_printf(script,
-                        "pdfcairo size %gin,%gin fontscale 0.5625 linewidth 1.5 pointscale 0.75",
-                        width / 96, height / 96);
+        lcs_text_printf(
+            script,
+            "pdfcairo size %gin,%gin fontscale 0.5625 linewidth 1.5 pointscale 1.05 dashlength 1.3",
+            width / 96, height / 96);
     lcs_text_add(script, " enhanced rounded background '#ffffff' font '" LCS_FONT ",12'\n");
 }
 

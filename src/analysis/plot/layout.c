@@ -143,7 +143,7 @@ void lcs_layout_make(const lcs_figure *figure, lcs_layout *layout) {
     double heading = text_height(figure->title, (layout->width - 2 * LCS_EDGE) / 1.2);
     double rows = ceil((double)figure->panel_count / (double)layout->columns);
     layout->top = LCS_EDGE + (heading > 0 ? 1.2 * heading + 6 : 0) + titles + 4;
-    layout->below_axis = figure->bare ? 0 : 28;
+    layout->below_axis = figure->bare ? 0 : 32;
     layout->step_down = layout->plot_height + layout->below_axis +
                         text_height(figure->x.label, layout->plot_width) + LCS_EDGE + titles + 4;
     layout->legend_top = layout->top + rows * layout->step_down - titles - 4;
