@@ -10,7 +10,6 @@ PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -pthread -fPIC -fvisibi
 LIBS := $(PARALLEL_LIBS) $(NUMERIC_LIBS) -pthread
 
 PROGRAM := $(BUILD)/lcsweep
-ARCHIVE := $(BUILD)/liblcsweep.a
 SOURCES := $(sort $(shell find src -name '*.c'))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/main.c,$(SOURCES)))
 
@@ -22,9 +21,7 @@ $(BUILD)/%.o: %.c $(BUILD)/config.mk
 	@echo "compile $<"
 	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP -c $< -o $@
 
-$(ARCHIVE): $(OBJECTS)
-	@rm -f $@
-	@$(AR) qcs $@ $^
+$(BUILD)/src/cli/init.o: jobs/slurm.sh jobs/pbs.sh
 
 $(PROGRAM): $(BUILD)/src/cli/main.o $(OBJECTS)
 	@echo "link $@"

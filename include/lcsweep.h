@@ -1,4 +1,8 @@
-/* lcsweep: learning curves over MPI ranks. This header is the whole public interface. */
+/* lcsweep: learning curves over MPI ranks. This header is the whole public interface.
+ *
+ * Sources and learners are named by labels, as on the command line: "random8 n=200",
+ * "file train=mail.csv label=spam", "svm C=100". No function exits or aborts. Register learners
+ * before anything else, and call lcs_run and lcs_main from the main thread. */
 #ifndef LCSWEEP_H
 #define LCSWEEP_H
 
@@ -28,7 +32,97 @@ typedef struct {
     char message[2048];
 } lcs_error;
 
-/* Runs the lcsweep command line and returns its exit status. */
+/* ---- Data ---- */
+
+/* Training rows with labels +1 and -1, and the means to test a model of them. */
+typedef struct lcs_data lcs_data;
+
+/* Generates or loads the rows that a sweep trains on at this seed and size. For a file, a size of 0
+ * means all its training rows. */
+LCS_API lcs_status lcs_data_open(const char *source, uint64_t seed, size_t size, lcs_data **data,
+                                 lcs_error *error);
+LCS_API void lcs_data_close(lcs_data *data);
+
+LCS_API size_t lcs_data_count(const lcs_data *data);
+LCS_API size_t lcs_data_features(const lcs_data *data);
+LCS_API int lcs_data_label(const lcs_data *data, size_t row);
+
+/* The row's dot product with w, and w += a * row. Both take time by the row's non-zeros. */
+LCS_API double lcs_data_dot(const lcs_data *data, size_t row, const double *w);
+LCS_API void lcs_data_add(const lcs_data *data, size_t row, double a, double *w);
+
+/* ---- Fitting and scoring ---- */
+
+typedef struct lcs_classifier lcs_classifier;
+
+/* Fits the rows in the order of `shuffle`. The data must outlive the classifier. */
+LCS_API lcs_status lcs_classifier_fit(lcs_data *data, const char *learner, uint64_t shuffle,
+                                      lcs_classifier **classifier, lcs_error *error);
+LCS_API void lcs_classifier_free(lcs_classifier *classifier);
+
+/* The test accuracy that a sweep would store: exact on a mixture, or else on the test rows. */
+LCS_API lcs_status lcs_classifier_score(const lcs_classifier *classifier, double *accuracy,
+                                        lcs_error *error);
+
+/* A score w.x + b above zero predicts +1. */
+typedef struct {
+    double *w; /* one for each feature; NULL for a kernel model */
+    double b;
+    double objective, gap; /* NaN where the learner has none */
+    bool converged;
+} lcs_solution;
+
+/* It belongs to the classifier. */
+LCS_API const lcs_solution *lcs_classifier_solution(const lcs_classifier *classifier);
+
+/* ---- A learner of your own ---- */
+
+/* A numeric key that sweep files can set and sweep. */
+typedef struct {
+    const char *name, *help;
+    double initial;  /* the default */
+    double min, max; /* inclusive; a max of 0 means no limit */
+    bool whole;
+} lcs_key;
+
+/* One call of your learner. */
+typedef struct lcs_lesson lcs_lesson;
+
+/* The rows, already shuffled, scaled and normalised. */
+LCS_API const lcs_data *lcs_lesson_data(const lcs_lesson *lesson);
+
+/* NaN for a key that the learner lacks. */
+LCS_API double lcs_lesson_key(const lcs_lesson *lesson, const char *name);
+
+/* Uniform on [0, 1), from a stream fixed by the cell's seed, shuffle and size. */
+LCS_API double lcs_lesson_random(lcs_lesson *lesson);
+
+/* Ask this now and then in a long fit, and return LCS_STOPPED if it is true. */
+LCS_API bool lcs_lesson_cancelled(const lcs_lesson *lesson);
+
+typedef struct {
+    const char *name, *help; /* the name is of letters, digits, - and _ */
+    const lcs_key *keys;     /* ends with a NULL name; may be NULL. `normalize` is added */
+    bool ignores_order;      /* then one fit serves every shuffle */
+    /* Gets a solution with w = 0, b = 0, no objective or gap, and `converged` true. Its result must
+     * depend on the lesson alone. A failure marks the cell, and the sweep goes on. */
+    lcs_status (*fit)(lcs_lesson *lesson, lcs_solution *solution, lcs_error *error);
+} lcs_custom_learner;
+
+/* The learner and its keys must last as long as the program. */
+LCS_API lcs_status lcs_register_learner(const lcs_custom_learner *learner, lcs_error *error);
+
+/* ---- Sweeps ---- */
+
+/* Runs or continues a sweep, as `lcsweep run` does, but leaves signals alone and prints only
+ * warnings. `settings` is NULL, or KEY=VALUE texts as for --set and then NULL. Failed cells give
+ * LCS_FAILED. Under a launcher every rank calls it. It starts MPI, and ends it at exit, unless the
+ * program has started it with MPI_THREAD_FUNNELED or more. */
+LCS_API lcs_status lcs_run(const char *sweep_path, const char *output_path,
+                           const char *const *settings, lcs_error *error);
+
+/* Runs the whole lcsweep command line, registered learners included, and returns its exit status.
+ */
 LCS_API int lcs_main(int argc, char **argv);
 
 #ifdef __cplusplus

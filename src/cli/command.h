@@ -38,13 +38,10 @@ typedef struct {
     lcs_status (*run)(const lcs_args *args, lcs_error *error);
 } lcs_command;
 
-#define LCS_PLANNED __attribute__((weak))
-extern const lcs_command lcs_run_command LCS_PLANNED, lcs_init_command LCS_PLANNED,
-    lcs_status_command LCS_PLANNED, lcs_reduce_command LCS_PLANNED, lcs_merge_command LCS_PLANNED,
-    lcs_summary_command LCS_PLANNED, lcs_export_command LCS_PLANNED, lcs_dips_command LCS_PLANNED,
-    lcs_compare_command LCS_PLANNED, lcs_fit_command LCS_PLANNED, lcs_inspect_command LCS_PLANNED,
-    lcs_plot_command LCS_PLANNED, lcs_report_command LCS_PLANNED, lcs_generate_command LCS_PLANNED,
-    lcs_train_command LCS_PLANNED, lcs_predict_command LCS_PLANNED, lcs_list_command LCS_PLANNED;
+extern const lcs_command lcs_run_command, lcs_init_command, lcs_status_command, lcs_reduce_command,
+    lcs_merge_command, lcs_summary_command, lcs_export_command, lcs_dips_command,
+    lcs_compare_command, lcs_fit_command, lcs_inspect_command, lcs_plot_command, lcs_report_command,
+    lcs_generate_command, lcs_train_command, lcs_predict_command, lcs_list_command;
 
 /* Ends with NULL. */
 const lcs_command *const *lcs_commands(void);

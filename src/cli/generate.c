@@ -34,7 +34,8 @@ static lcs_status generate(const lcs_args *args, lcs_inputs *inputs, lcs_samples
                             &(lcs_param){.name = "shuffle", .type = LCS_WHOLE, .fallback = "0"},
                             &shuffle, error));
     LCS_TRY(lcs_args_number(
-        args, &(lcs_param){.name = "size", .type = LCS_WHOLE, .min = 1, .max = 2e9}, &size, error));
+        args, &(lcs_param){.name = "size", .type = LCS_WHOLE, .min = 1, .max = LCS_MAX_SIZE}, &size,
+        error));
     lcs_config config;
     lcs_source source;
     LCS_TRY(lcs_label_parse(args->operands[0], lcs_source_find, args->pool, &config, error));

@@ -6,4 +6,8 @@
 void lcs_help_overview(void);
 void lcs_help_command(const lcs_command *command);
 
+/* For `make install`: roff and a bash script, from the same tables as the help. */
+void lcs_help_man_page(void);
+void lcs_help_completion(void);
+
 #endif

@@ -6,19 +6,17 @@
 
 #include "cli/help.h"
 #include "cluster/world.h"
+#include "core/locale.h"
 #include "sweep/runtime.h"
 
 const lcs_command *const *lcs_commands(void) {
-    static const lcs_command *const planned[] = {
-        &lcs_init_command,    &lcs_run_command,      &lcs_status_command,  &lcs_reduce_command,
-        &lcs_merge_command,   &lcs_summary_command,  &lcs_export_command,  &lcs_dips_command,
-        &lcs_compare_command, &lcs_fit_command,      &lcs_inspect_command, &lcs_plot_command,
-        &lcs_report_command,  &lcs_generate_command, &lcs_train_command,   &lcs_predict_command,
-        &lcs_list_command};
-    static const lcs_command *commands[LCS_LENGTH(planned) + 1];
-    for (size_t i = 0, count = 0; i < LCS_LENGTH(planned); i++)
-        if (planned[i])
-            commands[count++] = planned[i];
+    static const lcs_command *const commands[] = {
+        &lcs_init_command,    &lcs_run_command,      &lcs_status_command,
+        &lcs_reduce_command,  &lcs_merge_command,    &lcs_summary_command,
+        &lcs_export_command,  &lcs_dips_command,     &lcs_compare_command,
+        &lcs_fit_command,     &lcs_inspect_command,  &lcs_plot_command,
+        &lcs_report_command,  &lcs_generate_command, &lcs_train_command,
+        &lcs_predict_command, &lcs_list_command,     NULL};
     return commands;
 }
 
@@ -45,6 +43,14 @@ static lcs_status dispatch(int argc, char **argv, lcs_pool *pool, lcs_error *err
         puts("lcsweep " LCS_VERSION);
         return LCS_OK;
     }
+    if (strcmp(argv[1], "--man-page") == 0) {
+        lcs_help_man_page();
+        return LCS_OK;
+    }
+    if (strcmp(argv[1], "--bash-completion") == 0) {
+        lcs_help_completion();
+        return LCS_OK;
+    }
     bool help = asks_for_help(argv[1]) || strcmp(argv[1], "help") == 0;
     if (help && argc == 2) {
         lcs_help_overview();
@@ -68,7 +74,9 @@ int lcs_main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN); /* a file-size limit then gives an ordinary error */
     lcs_pool pool = {0};
     lcs_error error = {""};
+    locale_t earlier = lcs_locale_enter();
     lcs_status status = dispatch(argc, argv, &pool, &error);
+    lcs_locale_leave(earlier);
     lcs_pool_free(&pool);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == LCS_OK)
         status = LCS_FAIL(&error, LCS_IO_FAILED, "cannot write the output: %s", strerror(errno));

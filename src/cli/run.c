@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "analysis/summary.h"
 #include "cli/command.h"
 #include "cluster/job.h"
 #include "cluster/stop.h"
@@ -43,6 +44,14 @@ static lcs_status read_job(const lcs_args *args, lcs_job *job, double *time_limi
     return limit ? lcs_parse_time_limit(limit, time_limit, error) : LCS_OK;
 }
 
+static lcs_status summarise(const char *path, lcs_error *error) {
+    lcs_result *result;
+    LCS_TRY(lcs_result_open(path, &result, error));
+    lcs_status status = lcs_summary_write(result, stdout, error);
+    lcs_result_close(result);
+    return status;
+}
+
 static lcs_status run(const lcs_args *args, lcs_error *error) {
     lcs_job job;
     double time_limit = 0;
@@ -54,10 +63,8 @@ static lcs_status run(const lcs_args *args, lcs_error *error) {
     LCS_TRY(lcs_job_run(&job, &tally, error));
     if (job.dry_run)
         return LCS_OK;
-    if (tally.status[LCS_CELL_FAILED])
-        return LCS_FAIL(error, LCS_FAILED, "%zu cells failed; 'lcsweep status' gives the reasons",
-                        tally.status[LCS_CELL_FAILED]);
-    return LCS_OK;
+    LCS_TRY(lcs_world_agree(lcs_world_rank() == 0 ? summarise(job.output, error) : LCS_OK, error));
+    return lcs_tally_check(&tally, error);
 }
 
 static const lcs_option options[] = {

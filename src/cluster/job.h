@@ -19,4 +19,7 @@ typedef struct {
  * but work that remains gives LCS_STOPPED. */
 lcs_status lcs_job_run(const lcs_job *job, lcs_tally *tally, lcs_error *error);
 
+/* Fails if any cell has. */
+lcs_status lcs_tally_check(const lcs_tally *tally, lcs_error *error);
+
 #endif

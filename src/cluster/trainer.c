@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/clock.h"
+#include "core/locale.h"
 
 static bool is_cancelled(void *context) {
     return atomic_load_explicit(&((lcs_trainer *)context)->cancelled, memory_order_relaxed);
@@ -29,6 +30,7 @@ static lcs_status run_task(lcs_trainer *trainer, size_t number, lcs_samples *sam
 static void *train(void *context) {
     lcs_trainer *trainer = context;
     lcs_samples samples = {0};
+    locale_t earlier = lcs_locale_enter();
     pthread_mutex_lock(&trainer->mutex);
     while (trainer->state != LCS_TRAINER_LEAVING) {
         if (trainer->state != LCS_TRAINER_BUSY) {
@@ -48,6 +50,7 @@ static void *train(void *context) {
     }
     pthread_mutex_unlock(&trainer->mutex);
     lcs_samples_free(&samples);
+    lcs_locale_leave(earlier);
     return NULL;
 }
 

@@ -1,20 +1,37 @@
 #include "learn/registry.h"
 
-static const lcs_learner *const learners[] = {&lcs_sgd,           &lcs_asgd,        &lcs_svm,
-                                              &lcs_cutting_plane, &lcs_ridge,       &lcs_pegasos,
-                                              &lcs_zeroone,       &lcs_zeroone_reg, &lcs_comid};
+enum {
+    MAX_LEARNERS = 64
+};
+
+static const lcs_kind *kinds[MAX_LEARNERS] = {
+    &lcs_sgd.kind,           &lcs_asgd.kind,        &lcs_svm.kind,
+    &lcs_cutting_plane.kind, &lcs_ridge.kind,       &lcs_pegasos.kind,
+    &lcs_zeroone.kind,       &lcs_zeroone_reg.kind, &lcs_comid.kind,
+};
 
 const lcs_kind *const *lcs_learner_kinds(size_t *count) {
-    static const lcs_kind *kinds[LCS_LENGTH(learners)];
-    *count = 0;
-    for (size_t i = 0; i < LCS_LENGTH(learners); i++)
-        if (learners[i])
-            kinds[(*count)++] = &learners[i]->kind;
+    for (*count = 0; *count < MAX_LEARNERS && kinds[*count];)
+        ++*count;
     return kinds;
 }
 
 lcs_status lcs_learner_find(const char *name, const lcs_kind **kind, lcs_error *error) {
     size_t count;
-    const lcs_kind *const *kinds = lcs_learner_kinds(&count);
+    lcs_learner_kinds(&count);
     return lcs_kind_find(kinds, count, "learner", name, kind, error);
+}
+
+lcs_status lcs_learner_add(const lcs_learner *learner, lcs_error *error) {
+    const lcs_kind *existing;
+    if (lcs_learner_find(learner->kind.name, &existing, error) == LCS_OK)
+        return LCS_FAIL(error, LCS_BAD_INPUT, "there is already a learner called %s; rename yours",
+                        existing->name);
+    size_t count;
+    lcs_learner_kinds(&count);
+    if (count == MAX_LEARNERS)
+        return LCS_FAIL(error, LCS_BAD_INPUT, "there may be %d learners in all; register fewer",
+                        MAX_LEARNERS);
+    kinds[count] = &learner->kind;
+    return LCS_OK;
 }

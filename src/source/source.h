@@ -6,6 +6,10 @@
 #include "data/scaling.h"
 #include "source/inputs.h"
 
+enum {
+    LCS_MAX_SIZE = 2000000000
+};
+
 typedef struct {
     const lcs_config *config;
     size_t features;
@@ -35,8 +39,7 @@ typedef struct {
     lcs_status (*draw)(const lcs_source *source, size_t size, lcs_sample *sample, lcs_error *error);
 } lcs_source_type;
 
-extern const lcs_source_type lcs_random8, lcs_fixed4, lcs_mixture_source;
-extern const lcs_source_type lcs_file_source __attribute__((weak));
+extern const lcs_source_type lcs_random8, lcs_fixed4, lcs_mixture_source, lcs_file_source;
 
 const lcs_kind *const *lcs_source_kinds(size_t *count);
 lcs_status lcs_source_find(const char *name, const lcs_kind **kind, lcs_error *error);

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "source/score.h"
 #include "sweep/record.h"
 
 typedef struct {
@@ -102,16 +101,25 @@ static lcs_status (*const recorders[LCS_RECORDS])(const measurement *, lcs_error
     [LCS_RECORD_REGRET] = record_regret,
 };
 
+lcs_status lcs_view_confusion(const lcs_view *view, const lcs_source *source,
+                              const lcs_config *config, const lcs_model *model,
+                              const double *test_scores, lcs_confusion *confusion,
+                              lcs_error *error) {
+    *confusion =
+        lcs_accuracy_is_exact(source, config)
+            ? lcs_mixture_confusion(view->mixture, model, lcs_config_flag(config, "normalize"))
+            : lcs_rows_confusion(view->test, test_scores);
+    if (isnan(lcs_confusion_accuracy(*confusion)))
+        return LCS_FAIL(error, LCS_NOT_FINITE, "a test score overflowed; scale the data");
+    return LCS_OK;
+}
+
 lcs_status lcs_measure(lcs_gauge *gauge, const lcs_config *config, const lcs_fit *fit,
                        const double *test_scores, lcs_cells *cell, lcs_error *error) {
     measurement m = {gauge, config, fit, test_scores, .cell = cell};
-    m.confusion = lcs_accuracy_is_exact(gauge->source, config)
-                      ? lcs_mixture_confusion(gauge->view.mixture, &fit->model,
-                                              lcs_config_flag(config, "normalize"))
-                      : lcs_rows_confusion(gauge->view.test, test_scores);
+    LCS_TRY(lcs_view_confusion(&gauge->view, gauge->source, config, &fit->model, test_scores,
+                               &m.confusion, error));
     *cell->values[LCS_ACCURACY] = lcs_confusion_accuracy(m.confusion);
-    if (isnan(*cell->values[LCS_ACCURACY]))
-        return LCS_FAIL(error, LCS_NOT_FINITE, "a test score overflowed; scale the data");
     *cell->values[LCS_TRAIN_ACCURACY] = fit->train_accuracy;
     *cell->values[LCS_OBJECTIVE] = fit->objective;
     *cell->values[LCS_WEIGHT_NORM] = fit->weight_norm;

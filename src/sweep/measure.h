@@ -2,6 +2,7 @@
 #ifndef LCS_SWEEP_MEASURE_H
 #define LCS_SWEEP_MEASURE_H
 
+#include "source/score.h"
 #include "sweep/canyon.h"
 #include "sweep/grid.h"
 #include "sweep/reference.h"
@@ -19,6 +20,12 @@ typedef struct {
 
 bool lcs_measure_needs_test_rows(const lcs_grid *grid, const lcs_source *source,
                                  const lcs_config *config);
+
+/* Exact where it can be, and otherwise from `test_scores`. */
+lcs_status lcs_view_confusion(const lcs_view *view, const lcs_source *source,
+                              const lcs_config *config, const lcs_model *model,
+                              const double *test_scores, lcs_confusion *confusion,
+                              lcs_error *error);
 
 /* Fills the values of `cell`, which is one cell, all but `seconds`. `test_scores` is NULL unless
  * the learner needs test rows. */

@@ -5,6 +5,7 @@
 
 #include "core/label.h"
 #include "learn/registry.h"
+#include "sweep/samples.h"
 
 /* The solver aims lower, so that small errors can be told apart, but this much is accepted. */
 static const double accepted_gap = 1e-6;
@@ -35,19 +36,9 @@ static lcs_status solve(lcs_reference *reference, lcs_rows rows, const lcs_contr
                         lcs_pool *pool, lcs_error *error) {
     lcs_config solver;
     LCS_TRY(choose_solver(&reference->objective, pool, &solver, error));
-    lcs_slot chain = {0}, memo = {0};
-    const lcs_problem problem = {.configs = (const lcs_config *[]){&solver},
-                                 .config_count = 1,
-                                 .rows = rows,
-                                 .sample = rows,
-                                 .chain = &chain,
-                                 .memo = &memo,
-                                 .control = control,
-                                 .results = pool};
     lcs_fit fit;
-    lcs_status status = lcs_learner_fit(&problem, &fit, error);
-    lcs_slot_clear(&chain);
-    lcs_slot_clear(&memo);
+    lcs_status status = lcs_view_fit(&(lcs_view){.train = rows, .sample = rows}, &solver, 0, 0,
+                                     control, pool, &fit, error);
     reference->solved = status == LCS_OK;
     if (status == LCS_OK && (fit.converged || fit.gap <= accepted_gap))
         reference->optimum = fit.objective;

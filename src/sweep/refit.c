@@ -30,16 +30,9 @@ lcs_status lcs_refit_cell(const lcs_refitter *refitter, lcs_place place, lcs_ref
                                       .size_to_draw = lcs_grid_size(grid, place.size),
                                       .normalize = lcs_config_flag(refit->config, "normalize")};
     LCS_TRY(lcs_samples_view(&refit->samples, &request, &refit->pool, &refit->view, error));
-    lcs_problem problem;
-    LCS_TRY(lcs_view_problem(&refit->view, &refit->config, 1, request.seed,
-                             (uint64_t)grid->catalog.shuffles.values[place.shuffle], &refit->pool,
-                             &problem, error));
-    lcs_slot chain = {0};
-    problem.chain = &chain;
-    problem.control = &(lcs_control){0};
-    lcs_status status = lcs_learner_fit(&problem, &refit->fit, error);
-    lcs_slot_clear(&chain);
-    return status == LCS_OK ? lcs_fit_check(&refit->fit, error) : status;
+    return lcs_view_fit(&refit->view, refit->config, request.seed,
+                        (uint64_t)grid->catalog.shuffles.values[place.shuffle], &(lcs_control){0},
+                        &refit->pool, &refit->fit, error);
 }
 
 void lcs_refit_free(lcs_refit *refit) {

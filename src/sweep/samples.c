@@ -44,8 +44,9 @@ static lcs_status fetch(lcs_samples *samples, const lcs_view_request *request, l
     while (*link && ((*link)->source != request->source || (*link)->sample.seed != request->seed))
         link = &(*link)->older;
     kept_sample *kept = *link;
-    if (kept && kept->sample.train.count >= request->size_to_draw && !kept->sample.pool.failed) {
+    if (kept && kept->sample.train.count >= request->size_to_draw) {
         *link = kept->older;
+        kept->sample.pool.failed = false; /* what could not be added to it may be tried again */
     } else {
         if (kept)
             drop(samples, link);
@@ -130,4 +131,19 @@ lcs_status lcs_view_problem(const lcs_view *view, const lcs_config *const *confi
     if (lcs_config_learner(configs[0])->order != LCS_ORDER_PERMUTED)
         return LCS_OK;
     return lcs_rows_shuffle(view->train, seed, shuffle, pool, &problem->rows, error);
+}
+
+lcs_status lcs_view_fit(const lcs_view *view, const lcs_config *config, uint64_t seed,
+                        uint64_t shuffle, const lcs_control *control, lcs_pool *pool, lcs_fit *fit,
+                        lcs_error *error) {
+    lcs_problem problem;
+    LCS_TRY(lcs_view_problem(view, &config, 1, seed, shuffle, pool, &problem, error));
+    lcs_slot chain = {0}, memo = {0};
+    problem.chain = &chain;
+    problem.memo = &memo;
+    problem.control = control;
+    lcs_status status = lcs_learner_fit(&problem, fit, error);
+    lcs_slot_clear(&chain);
+    lcs_slot_clear(&memo);
+    return status == LCS_OK ? lcs_fit_check(fit, error) : status;
 }

@@ -40,4 +40,9 @@ lcs_status lcs_view_problem(const lcs_view *view, const lcs_config *const *confi
                             uint64_t seed, uint64_t shuffle, lcs_pool *pool, lcs_problem *problem,
                             lcs_error *error);
 
+/* One learner's fit of one shuffle from a cold start, checked for overflow. */
+lcs_status lcs_view_fit(const lcs_view *view, const lcs_config *config, uint64_t seed,
+                        uint64_t shuffle, const lcs_control *control, lcs_pool *pool, lcs_fit *fit,
+                        lcs_error *error);
+
 #endif

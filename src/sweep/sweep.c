@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "source/source.h"
 #include "sweep/override.h"
 #include "sweep/record.h"
 #include "sweep/values.h"
@@ -75,7 +76,8 @@ static lcs_status read_counted_axis(const lcs_node *root, const char *key, lcs_p
 
 static lcs_status read_sizes(const lcs_node *root, lcs_pool *pool, lcs_whole_axis *axis,
                              lcs_error *error) {
-    static const lcs_param param = {.name = "sizes", .type = LCS_WHOLE, .min = 1, .max = 2e9};
+    static const lcs_param param = {
+        .name = "sizes", .type = LCS_WHOLE, .min = 1, .max = LCS_MAX_SIZE};
     const lcs_node *node = lcs_node_find(root, "sizes");
     if (!node)
         return LCS_FAIL_AT(root, error,

@@ -4,8 +4,10 @@ import io
 import os
 import shlex
 import subprocess
+import time
 from pathlib import Path
 
+import h5py
 import pytest
 import xarray
 import yaml
@@ -66,3 +68,38 @@ def data_file(name):
     if not (DATA / name).exists():
         pytest.skip(f"the data set {name} is not in {DATA}; set LCSWEEP_DATA")
     return DATA / name
+
+
+def assert_same_bits(actual, expected):
+    """Timings differ from run to run, and so do the checksums that cover them."""
+    assert set(actual.variables) == set(expected.variables)
+    for name in set(expected.data_vars) - {"seconds", "checksum"}:
+        assert actual[name].values.tobytes() == expected[name].values.tobytes(), name
+
+
+def start(*args, ranks=None):
+    """Starts a command in the background, in a process group of its own."""
+    return subprocess.Popen(command_line(*args, ranks=ranks), stdin=subprocess.DEVNULL, text=True,
+                            stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=ENVIRONMENT,
+                            start_new_session=True)
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "the awaited state never came"
+        time.sleep(0.005)
+
+
+def children(process):
+    """The process ids of the ranks that a launcher has started."""
+    found = subprocess.run(["ps", "-o", "pid=,comm=", "--ppid", str(process.pid)],
+                           capture_output=True, text=True).stdout
+    return sorted(int(line.split()[0]) for line in found.splitlines() if "lcsweep" in line)
+
+
+def cells_done(path):
+    if not os.path.exists(path):
+        return 0
+    with h5py.File(path, "r", locking=False) as file:
+        return int((file["status"][...] == 1).sum())

@@ -1,0 +1,141 @@
+/* Dresses a user's learner as a built-in one. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/data.h"
+#include "core/locale.h"
+#include "core/random.h"
+#include "learn/registry.h"
+
+typedef struct {
+    lcs_learner learner; /* first, so that a config's kind leads back here */
+    const lcs_custom_learner *custom;
+    lcs_param params[LCS_MAX_PARAMS + 1];
+    lcs_short_text defaults[LCS_MAX_PARAMS];
+} adapter;
+
+struct lcs_lesson {
+    const lcs_problem *problem;
+    lcs_data data;
+    lcs_stream stream;
+};
+
+const lcs_data *lcs_lesson_data(const lcs_lesson *lesson) {
+    return &lesson->data;
+}
+
+double lcs_lesson_key(const lcs_lesson *lesson, const char *name) {
+    return lcs_config_number(lesson->problem->configs[0], name);
+}
+
+double lcs_lesson_random(lcs_lesson *lesson) {
+    return lcs_stream_uniform(&lesson->stream);
+}
+
+bool lcs_lesson_cancelled(const lcs_lesson *lesson) {
+    lcs_error unused;
+    return lcs_control_check(lesson->problem->control, &unused) != LCS_OK;
+}
+
+static lcs_status fit(const lcs_problem *problem, lcs_fit *fits, lcs_error *error) {
+    const lcs_custom_learner *custom = ((const adapter *)problem->configs[0]->kind)->custom;
+    LCS_TRY(lcs_fit_start_linear(problem, fits, error));
+    lcs_lesson lesson = {.problem = problem,
+                         .data.rows = problem->rows,
+                         .stream = lcs_stream_open(problem->seed, LCS_STREAM_DRAWS,
+                                                   custom->ignores_order ? 0 : problem->shuffle,
+                                                   problem->rows.count)};
+    lcs_solution solution = {.w = fits->model.w, .objective = NAN, .gap = NAN, .converged = true};
+    lcs_error_set(error, "%s gave no reason", custom->name);
+    lcs_status status = custom->fit(&lesson, &solution, error);
+    /* A fit that was cut short is never a result, whatever it returns. */
+    LCS_TRY(lcs_control_check(problem->control, error));
+    if (status != LCS_OK)
+        return status == LCS_STOPPED ? LCS_FAILED : status;
+    if (solution.w != fits->model.w)
+        return LCS_FAIL(error, LCS_FAILED,
+                        "%s replaced the pointer w; fill the array that it is given", custom->name);
+
+    fits->model.b = solution.b;
+    lcs_fit_measure_linear(fits, problem->rows, &(lcs_objective){.bias = LCS_BIAS_FREE});
+    LCS_TRY(lcs_fit_check(fits, error));
+    fits->objective = solution.objective;
+    fits->gap = solution.gap;
+    fits->converged = solution.converged;
+    return LCS_OK;
+}
+
+/* Nothing is known of the learner, so assume some tens of passes over the rows. */
+static double cost(const lcs_config *const *configs, size_t count, const lcs_shape *shape) {
+    (void)configs, (void)count;
+    return 20 * (double)shape->rows * (1e-8 + 3e-10 * shape->values_per_row);
+}
+
+static bool objective(const lcs_config *config, size_t rows, lcs_objective *unknown) {
+    (void)config, (void)rows;
+    *unknown = (lcs_objective){.loss.type = LCS_LOSS_HINGE, .bias = LCS_BIAS_FREE};
+    return false;
+}
+
+static bool is_word(const char *name, const char *also_allowed) {
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    for (const char *c = name; c && *c; c++)
+        if (!strchr(letters, *c) && !strchr(also_allowed, *c))
+            return false;
+    return name && *name;
+}
+
+static lcs_status add_key(adapter *a, size_t index, const lcs_key *key, lcs_error *error) {
+    static const char *const reserved[] = {"kind", "name", "only"};
+    bool taken = lcs_kind_param(&a->learner.kind, key->name);
+    for (size_t i = 0; i < LCS_LENGTH(reserved); i++)
+        taken |= strcmp(key->name, reserved[i]) == 0;
+    if (taken || !is_word(key->name, ""))
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "the key '%s' is taken, or is not of letters, digits and _; rename it",
+                        key->name);
+    if (index == LCS_MAX_PARAMS)
+        return LCS_FAIL(error, LCS_BAD_INPUT, "a learner may have %d keys; use fewer",
+                        LCS_MAX_PARAMS - 1);
+    a->defaults[index] = lcs_format_exact(key->initial);
+    a->params[index] = (lcs_param){.name = key->name,
+                                   .type = key->whole ? LCS_WHOLE : LCS_REAL,
+                                   .min = key->min,
+                                   .max = key->max,
+                                   .fallback = a->defaults[index].text,
+                                   .help = key->help ? key->help : ""};
+    lcs_value value;
+    return lcs_param_parse(&a->params[index], a->defaults[index].text, &value, error);
+}
+
+static lcs_status adapt(const lcs_custom_learner *custom, adapter *a, lcs_error *error) {
+    if (!is_word(custom->name, "-") || !custom->fit)
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "a learner needs a fit function and a name of letters, digits, - and _");
+    *a = (adapter){
+        .learner = {.kind = {.name = custom->name,
+                             .help = custom->help ? custom->help : "",
+                             .params = a->params},
+                    .order = custom->ignores_order ? LCS_ORDER_IGNORED : LCS_ORDER_PERMUTED,
+                    .fit = fit,
+                    .cost = cost,
+                    .objective = objective},
+        .custom = custom,
+        .params = {LCS_NORMALIZE_PARAM}};
+    for (size_t k = 0; custom->keys && custom->keys[k].name; k++)
+        LCS_TRY(add_key(a, k + 1, &custom->keys[k], error));
+    return lcs_learner_add(&a->learner, error);
+}
+
+lcs_status lcs_register_learner(const lcs_custom_learner *learner, lcs_error *error) {
+    adapter *a = malloc(sizeof *a);
+    if (!a)
+        return lcs_out_of_memory(error);
+    locale_t earlier = lcs_locale_enter();
+    lcs_status status = adapt(learner, a, error);
+    lcs_locale_leave(earlier);
+    if (status != LCS_OK)
+        free(a);
+    return status;
+}

@@ -1,0 +1,78 @@
+#include "api/data.h"
+
+#include <stdlib.h>
+
+#include "core/label.h"
+#include "core/locale.h"
+#include "sweep/runtime.h"
+
+lcs_status lcs_data_view(lcs_data *data, bool normalize, bool with_test, lcs_pool *pool,
+                         lcs_view *view, lcs_error *error) {
+    const lcs_view_request request = {.source = &data->source,
+                                      .seed = data->seed,
+                                      .size = data->rows.count,
+                                      .size_to_draw = data->rows.count,
+                                      .normalize = normalize,
+                                      .with_test = with_test};
+    return lcs_samples_view(&data->samples, &request, pool, view, error);
+}
+
+static lcs_status open_data(const char *source, size_t size, lcs_data *data, lcs_error *error) {
+    LCS_TRY(lcs_runtime_start(error));
+    LCS_TRY(lcs_label_parse(source, lcs_source_find, &data->pool, &data->config, error));
+    LCS_TRY(lcs_source_open(&data->config, &data->inputs, &data->source, error));
+    size_t most = LCS_MIN(data->source.max_rows, LCS_MAX_SIZE);
+    data->rows.count = size || data->source.is_mixture ? size : most;
+    if (data->rows.count == 0 || data->rows.count > most)
+        return LCS_FAIL(error, LCS_BAD_INPUT, "size is %zu, but must be from 1 to %zu for '%s'",
+                        size, most, source);
+    lcs_view view;
+    LCS_TRY(lcs_data_view(data, false, false, &data->pool, &view, error));
+    data->rows = view.train;
+    return LCS_OK;
+}
+
+lcs_status lcs_data_open(const char *source, uint64_t seed, size_t size, lcs_data **data,
+                         lcs_error *error) {
+    *data = calloc(1, sizeof **data);
+    if (!*data)
+        return lcs_out_of_memory(error);
+    (*data)->seed = seed;
+    locale_t earlier = lcs_locale_enter();
+    lcs_status status = open_data(source, size, *data, error);
+    lcs_locale_leave(earlier);
+    if (status != LCS_OK) {
+        lcs_data_close(*data);
+        *data = NULL;
+    }
+    return status;
+}
+
+void lcs_data_close(lcs_data *data) {
+    if (!data)
+        return;
+    lcs_samples_free(&data->samples);
+    lcs_inputs_free(&data->inputs);
+    lcs_pool_free(&data->pool);
+    free(data);
+}
+
+size_t lcs_data_count(const lcs_data *data) {
+    return data->rows.count;
+}
+
+size_t lcs_data_features(const lcs_data *data) {
+    return data->rows.features;
+}
+
+int lcs_data_label(const lcs_data *data, size_t row) {
+    return data->rows.row[row].label;
+}
+
+double lcs_data_dot(const lcs_data *data, size_t row, const double *w) {
+    return lcs_row_dot(&data->rows.row[row], w);
+}
+
+void lcs_data_add(const lcs_data *data, size_t row, double a, double *w) {
+    lcs_row_axpy(&data->rows.row[row], a, w);
+}

@@ -1,0 +1,21 @@
+#ifndef LCS_API_DATA_H
+#define LCS_API_DATA_H
+
+#include "sweep/samples.h"
+
+struct lcs_data {
+    lcs_rows rows;
+    /* The rest is set only in data that lcs_data_open made. */
+    lcs_config config;
+    lcs_source source;
+    lcs_inputs inputs;
+    lcs_samples samples;
+    uint64_t seed;
+    lcs_pool pool;
+};
+
+/* The rows as a learner sees them. */
+lcs_status lcs_data_view(lcs_data *data, bool normalize, bool with_test, lcs_pool *pool,
+                         lcs_view *view, lcs_error *error);
+
+#endif
