@@ -60,6 +60,7 @@ static lcs_status fail_with_labels(const char *const *distinct, size_t count, co
                       "against the rest (--positive on the command line), or in CSV set label to "
                       "another column",
                       lcs_text_string(&list));
+    lcs_blank_control_codes(error->message);
     lcs_text_free(&list);
     return LCS_BAD_INPUT;
 }

@@ -52,6 +52,8 @@ static lcs_status read_part(lcs_reader *reader, size_t part, const char *path, l
     lcs_status status = lcs_lines_open(path, lcs_data_name(path), &reader->lines, error);
     if (status == LCS_OK)
         status = parse(reader, error);
+    if (status != LCS_OK)
+        lcs_blank_control_codes(error->message);
     reader->dataset->checksum[part] = reader->lines.checksum;
     lcs_lines_close(&reader->lines);
     return status;

@@ -104,7 +104,7 @@ static lcs_status parse_numbers(parser *p, lcs_json *array) {
     return take(p, "]") ? LCS_OK : fail_expecting(p, "a comma or ]");
 }
 
-static lcs_status parse_value(parser *p, int depth, lcs_json **value);
+static lcs_status parse_value(parser *p, int depth, lcs_json **parsed);
 
 static lcs_status parse_children(parser *p, int depth, lcs_json *parent) {
     bool keyed = parent->type == LCS_JSON_OBJECT;

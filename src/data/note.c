@@ -3,6 +3,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+void lcs_blank_control_codes(char *text) {
+    for (; *text; text++)
+        if ((unsigned char)*text < ' ')
+            *text = ' ';
+}
+
 void lcs_note(lcs_text *notes, const char *file, const char *format, ...) {
     char line[1024];
     va_list arguments;
@@ -11,8 +17,7 @@ void lcs_note(lcs_text *notes, const char *file, const char *format, ...) {
     va_end(arguments);
     size_t start = notes->length;
     lcs_text_printf(notes, "%s: %s", file, line);
-    for (size_t i = start; i < notes->length; i++)
-        if ((unsigned char)notes->data[i] < ' ')
-            notes->data[i] = ' ';
+    if (!notes->failed)
+        lcs_blank_control_codes(notes->data + start);
     lcs_text_add(notes, "\n");
 }

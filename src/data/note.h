@@ -3,7 +3,10 @@
 
 #include "core/text.h"
 
-/* Adds the one line "FILE: ...". Control codes that it quotes from a file become spaces. */
+/* What a message quotes from a file must neither break its line nor steer the terminal. */
+void lcs_blank_control_codes(char *text);
+
+/* Adds the one line "FILE: ...". */
 void lcs_note(lcs_text *notes, const char *file, const char *format, ...) LCS_PRINTF(3, 4);
 
 #endif

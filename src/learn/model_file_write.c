@@ -6,8 +6,9 @@ static void add_key(lcs_text *json, const char *key) {
     lcs_text_printf(json, ",\n  \"%s\": ", key);
 }
 
+/* The weights and factors of unused features, which may be millions, take the short way. */
 static void add_number(lcs_text *json, double number) {
-    lcs_text_add(json, number == 0 ? "0" : lcs_format_exact(number).text);
+    lcs_text_add(json, number == 0 ? "0" : number == 1 ? "1" : lcs_format_exact(number).text);
 }
 
 /* JSON has no NaN, so a figure that does not apply is left out. */

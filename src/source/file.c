@@ -103,8 +103,8 @@ static lcs_status find_signs(const lcs_source *source, lcs_pool *pool, bool *pos
     return LCS_OK;
 }
 
-/* Refuses before any work a centring that would fail on the largest prefix. */
-static lcs_status check_centring(const lcs_source *source, lcs_pool *pool, lcs_error *error) {
+/* Centring fills in zeros. Counts them, and refuses before any work what could not be held. */
+static lcs_status allow_for_centring(lcs_source *source, lcs_pool *pool, lcs_error *error) {
     lcs_matrix train = packed_part(source->data, LCS_TRAIN_PART);
     lcs_matrix test = packed_part(source->data, LCS_TEST_PART);
     if (source->scale != LCS_SCALE_STANDARD || train.dense)
@@ -116,6 +116,7 @@ static lcs_status check_centring(const lcs_source *source, lcs_pool *pool, lcs_e
         shifted += !used[train.index[k]];
         used[train.index[k]] = true;
     }
+    source->values_per_row = (double)shifted;
     return lcs_scaling_check_fill(train.rows + test.rows, train.stored + test.stored, shifted,
                                   error);
 }
@@ -144,7 +145,7 @@ static lcs_status open_with(lcs_source *source, lcs_inputs *inputs, lcs_dataset 
     bool *positive[LCS_PARTS];
     LCS_TRY(find_signs(source, &scratch->pool, positive, &scratch->notes, error));
     note_once(inputs, &scratch->notes);
-    return check_centring(source, &scratch->pool, error);
+    return allow_for_centring(source, &scratch->pool, error);
 }
 
 static lcs_status open_files(lcs_source *source, lcs_inputs *inputs, lcs_error *error) {

@@ -68,7 +68,7 @@ def test_keys(text, args):
     ("a\tlabel\n1,234\tyes\n5\tno\n", [":2:", "1234", "1.234", "decimal="]),
     ("a;label\n1.234;yes\n5;no\n", [":2:", "decimal="]),
     ("a;label\n1.5;yes\n2,5;no\n1,234;no\n", [":4:", "decimal="]),
-    ("a,b,label\n", ["no rows"])])
+    (PLAIN + '1,"\x1b[2Ja\nb",no\n', [":5:", "' [2Ja b'"]), ("a,b,label\n", ["no rows"])])
 def test_faults_are_named(text, wanted):
     message = refusal(write(text))
     assert all(part in message for part in wanted), message
@@ -131,6 +131,15 @@ def test_columns_of_later_files_are_matched_by_name():
                        ("a,b\n1,2\n", "column 'label'"), ("1,2,3,no\n", "has 4 columns"),
                        ("a,b,a,label\n1,2,3,no\n", "more than one"), ("1 1:2\n", "one format")]:
         assert part in refusal("data", "--test", write(text, "test"))
+
+
+def test_short_later_files_lose_no_row_and_split_no_number():
+    for header in ("", "cap,stem,edible\n"):
+        train(write(header + "x,s,p\nb,s,e\nx,t,p\n"), "--onehot", "*", "-o", "model")
+        for text in ("x,t\nb,s\n", header + "x,t,p\nb,s,e\n"):
+            assert lcsweep("predict", "model", "-", input=text).stdout == "p\ne\n"
+    train(write("x;label\n0,5;a\n-1;b\n"), "-o", "model")
+    assert "set separator" in lcsweep("predict", "model", "-", input="x\n0,5\n", status=2).stderr
 
 
 def test_same_numbers_give_the_same_bits_as_libsvm_and_in_any_locale():

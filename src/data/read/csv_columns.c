@@ -38,8 +38,10 @@ static lcs_status fail_on_unknown(lcs_csv *csv, const char *key, const char *nam
         lcs_text_add_choices(&advice, name, names, csv->width);
     else
         lcs_text_add(&advice, "No header was found; give a number, or set header=true");
-    lcs_error_set(error, "%s names the column '%.200s', which is not among the %zu of %s. %s", key,
-                  name, csv->width, csv->reader->lines.name, lcs_text_string(&advice));
+    lcs_error_set(
+        error,
+        "%s names the column '%.200s', which is not among the %zu of %s (numbers count from 1). %s",
+        key, name, csv->width, csv->reader->lines.name, lcs_text_string(&advice));
     lcs_text_free(&advice);
     return LCS_BAD_INPUT;
 }

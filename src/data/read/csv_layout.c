@@ -139,6 +139,16 @@ static bool repeats_training_header(const lcs_schema *schema, const lcs_csv_reco
     return found > 1;
 }
 
+static bool names_first_feature(const lcs_schema *schema, const lcs_csv_record *record) {
+    size_t k = 0;
+    while (k < schema->column_count && lcs_column_features(&schema->columns[k]) == 0)
+        k++;
+    for (size_t c = 0; k < schema->column_count && c < record->count; c++)
+        if (*schema->columns[k].name && lcs_span_is_word(record->field[c], schema->columns[k].name))
+            return true;
+    return false;
+}
+
 typedef enum {
     TITLE,
     HEADER,
@@ -152,13 +162,15 @@ static record_kind classify(const lcs_csv *csv, const sample *s, size_t r) {
     bool wide = 2 * record->filled > s->filled;
     if (repeats_training_header(csv->schema, record))
         return HEADER;
+    if (like.numbers == 0 && !like.recurs && names_first_feature(csv->schema, record))
+        return HEADER;
     if (like.numbers == 0 && !wide)
         return like.recurs ? DOUBTFUL : TITLE;
+    /* A test file may be too short for its words to recur. */
+    bool all_words = !s->has_numbers && csv->reader->part == LCS_TRAIN_PART;
+    bool unlike_data = like.words > 1 || (!like.recurs && (like.words == 1 || all_words));
     if (like.numbers == 0)
-        return like.words > 1 || like.names_label ||
-                       (!like.recurs && (like.words == 1 || !s->has_numbers))
-                   ? HEADER
-                   : DATA;
+        return unlike_data || like.names_label ? HEADER : DATA;
     /* pandas names columns 0, 1, 2. */
     bool counted = like.counting == like.numbers && like.numbers > 2 && s->has_fractions && r == 0;
     if (wide && !like.recurs && (like.names_label || counted))

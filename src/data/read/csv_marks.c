@@ -11,11 +11,12 @@ void lcs_csv_weigh_marks(lcs_csv *csv) {
     for (size_t k = 0; k < csv->schema->column_count; k++)
         if (csv->schema->columns[k].role == LCS_COLUMN_NUMBER)
             csv->file_marks |= csv->columns[csv->source[k]].marks;
+    if (csv->reader->part != LCS_TRAIN_PART)
+        return;
     unsigned marks = csv->given_mark ? csv->given_mark : csv->file_marks;
-    if (csv->reader->part == LCS_TRAIN_PART && marks && marks != LCS_MARK_EITHER)
+    csv->schema->separator = csv->body.separator;
+    if (marks && marks != LCS_MARK_EITHER)
         csv->schema->decimal_mark = marks == LCS_MARK_COMMA ? ',' : '.';
-    csv->schema->separator =
-        csv->reader->part == LCS_TRAIN_PART ? csv->body.separator : csv->schema->separator;
 }
 
 /* Settles a number such as 1,234: by its column, else by the other columns, else by a training

@@ -22,7 +22,7 @@ static bool read_grouped(lcs_span field, char decimal, double *number) {
         memcpy(digits + length, at + 1, 3);
     if (*at && (*at != decimal || at[1 + strspn(at + 1, "0123456789")]))
         return false;
-    memcpy(digits + length, at, strlen(at));
+    memcpy(digits + length, at, strlen(at) + 1);
     return lcs_decimal_scan(digits, decimal, number);
 }
 

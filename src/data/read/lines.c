@@ -97,7 +97,7 @@ static lcs_status read_chunk(lcs_lines *lines, lcs_error *error) {
         return LCS_FAIL(error, LCS_BAD_INPUT,
                         "%s is a binary file, or UTF-%zu that is cut or damaged; save it as UTF-8",
                         lines->name, 8 * lines->encoding.unit);
-    if (text->failed)
+    if (text->failed || !text->data)
         return lcs_out_of_memory(error);
     unify_line_ends(lines, from);
     return refuse_binary(lines, (lcs_span){text->data + from, text->length - from}, first, error);

@@ -7,7 +7,7 @@
 typedef struct lcs_unpacker lcs_unpacker;
 
 /* "-" is standard input; `name` is for messages. Close the unpacker whatever the status. */
-lcs_status lcs_unpacker_open(const char *path, const char *name, lcs_unpacker **unpacker,
+lcs_status lcs_unpacker_open(const char *path, const char *name, lcs_unpacker **opened,
                              lcs_error *error);
 
 /* Gives fewer than `room` bytes only at the end. A cut or damaged stream is an error. */
