@@ -7,11 +7,31 @@ PYTEST = LCSWEEP=$(abspath $(PROGRAM)) $(PYTHON) -m pytest -q -rs -p no:cachepro
 $(UNIT_TESTS): %: %.o $(UNIT_SUPPORT) $(OBJECTS)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@ -lcmocka $(LIBS)
 
-.PHONY: test test-unit test-e2e
+.PHONY: test test-unit test-e2e test-kills test-slurm test-sanitizers test-mpich
 test: test-unit test-e2e
 
 test-unit: $(UNIT_TESTS)
 	@set -e; for program in $^; do $$program; done
 
 test-e2e: all | $(if $(filter test,$(MAKECMDGOALS)),test-unit)
-	$(PYTEST) -n 2 tests/e2e $(PYTEST_ARGS)
+	$(PYTEST) -n 2 --dist loadfile tests/e2e $(PYTEST_ARGS)
+
+# The rest take longer, and are not part of `make test`.
+test-kills: all
+	KILL_ROUNDS=200 $(PYTEST) -n 2 tests/e2e/test_kills.py
+
+test-slurm: all
+	tests/slurm/with-slurm env $(PYTEST) -n 3 tests/slurm
+
+# Open MPI and HDF5 keep memory until the end, so leaks are looked for in the unit tests only.
+WITH_ADDRESS := BUILD=$(BUILD)/asan CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+WITH_THREAD := BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread'
+test-sanitizers:
+	$(MAKE) -f Makefile $(WITH_ADDRESS) test-unit
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 $(MAKE) -f Makefile $(WITH_ADDRESS) test-e2e
+	TSAN_OPTIONS='halt_on_error=1 suppressions=$(abspath tests/e2e/thread-sanitizer.txt)' \
+		$(MAKE) -f Makefile $(WITH_THREAD) test-e2e \
+		PYTEST_ARGS="-k 'test_ranks or stops or live_file'"
+
+test-mpich:
+	MPIRUN=mpirun.mpich $(MAKE) -f Makefile BUILD=$(BUILD)/mpich CC=mpicc.mpich test

@@ -56,8 +56,8 @@ static lcs_status run(const lcs_args *args, lcs_error *error) {
     lcs_job job;
     double time_limit = 0;
     LCS_TRY(read_job(args, &job, &time_limit, error));
-    lcs_stop_watch(
-        time_limit); /* first, as an unwatched SIGUSR1 would kill a rank that is starting */
+    /* First, as an unwatched SIGUSR1 would kill a rank that is starting. Rank 0 keeps the time. */
+    lcs_stop_watch(lcs_world_launched_as_worker() ? 0 : time_limit);
     LCS_TRY(lcs_world_start(error));
     lcs_tally tally;
     LCS_TRY(lcs_job_run(&job, &tally, error));

@@ -15,7 +15,6 @@ static const struct {
     const char *name;
 } signals[] = {{SIGUSR1, "SIGUSR1"}, {SIGTERM, "SIGTERM"}, {SIGINT, "SIGINT"}};
 
-static struct sigaction earlier[LCS_LENGTH(signals)];
 static atomic_int received;
 static double deadline;
 
@@ -31,13 +30,8 @@ void lcs_stop_watch(double seconds) {
         struct sigaction action = {
             .sa_handler = note_signal,
             .sa_flags = SA_RESTART | (signals[i].number == SIGINT ? (int)SA_RESETHAND : 0)};
-        sigaction(signals[i].number, &action, &earlier[i]);
+        sigaction(signals[i].number, &action, NULL);
     }
-}
-
-void lcs_stop_unwatch(void) {
-    for (size_t i = 0; i < LCS_LENGTH(signals); i++)
-        sigaction(signals[i].number, &earlier[i], NULL);
 }
 
 const char *lcs_stop_reason(void) {

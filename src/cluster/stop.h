@@ -7,9 +7,6 @@
 /* Takes over the signals. `seconds` from now is the limit; 0 means none. */
 void lcs_stop_watch(double seconds);
 
-/* Gives the signals back. */
-void lcs_stop_unwatch(void);
-
 /* Why to stop, or NULL. */
 const char *lcs_stop_reason(void);
 

@@ -78,7 +78,7 @@ def test_generated_rows_never_change():
                            "--shuffle", 3).stdout
                    for source in ("random8 n=30", "fixed4 n=5 k=2 irrelevant=3",
                                   "mixture components=parts.yaml noise=0.1"))
-    assert hashlib.sha256(text.encode()).hexdigest()[:24] == "PINNED"
+    assert hashlib.sha256(text.encode()).hexdigest()[:24] == "c5076c316151483bed04646f"
 
 
 def test_rows_nest_and_keys_change_only_their_own_part():
@@ -156,6 +156,8 @@ def test_normalised_score_is_the_cone_not_the_half_space():
             for size in result.train_size.values:
                 cell = result.sel(source=source, learner=learner, train_size=size).squeeze()
                 w, b = cell.weights.dropna("feature").values, float(cell.intercept)
+                if not w.any():  # a prefix of one class
+                    continue
                 assert float(cell.accuracy) == pytest.approx(cone_accuracy(mixture, w, b), abs=1e-8)
                 largest_difference = max(largest_difference,
                                          abs(cell.accuracy - half_space_accuracy(mixture, w, b)))

@@ -96,7 +96,7 @@ BAD = [
     (BASE.replace("0.1", "2"), "sweep.yaml:4:", "noise is '2', but must be a number from 0 to 1"),
     (BASE.replace("noise: 0.1", "k: 4"), "sweep.yaml:4:", "lower k"),
     (BASE.replace("C: 10", "C: []"), "sweep.yaml:9:", "empty list"),
-    (BASE.replace("C: 10", "C: 10\n    lambda: 1"), "sweep.yaml:10:", "keep one"),
+    (BASE.replace("C: 10", "C: 10\n    lambda: 1"), "sweep.yaml:9:", "keep one"),
     (BASE.replace("C: 10", "C: 10\n    C: 1"), "sweep.yaml:10:", "twice"),
     (BASE.replace("C: 10", "bias: none"), "sweep.yaml:8:", "add one of C"),
     (BASE.replace("C: 10", "C: 0,5"), "sweep.yaml:9:", "must be a number"),
@@ -132,7 +132,7 @@ def test_a_bad_sweep_is_located_before_any_work(text, place, words):
     (["--set", "noise=2"], "--set noise=2: noise is '2'"),
     (["--set", "quik.epochs=2"], "Did you mean 'quick'"),
     (["--shard", "2/2"], "from 0 to N-1"),
-    (["--time-limit", "1:2:3:4"], "H:M:S"),
+    (["--time-limit", "1:2:3:4"], "D-H:M:S"),
     (["--dryrun"], "Did you mean '--dry-run'"),
 ])
 def test_many_ranks_give_one_message(options, words):

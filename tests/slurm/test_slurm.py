@@ -1,0 +1,78 @@
+"""The shipped scripts under a real Slurm. Run through `make test-slurm`."""
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "e2e"))
+from driver import (ENVIRONMENT, PROGRAM, ROOT, assert_same_bits, cells_done, lcsweep,  # noqa: E402
+                    load, run_sweep, write_sweep)
+
+SWEEP = {"sources": ["random8 n=100"], "learners": ["sgd epochs=300", "svm C=1e4"],
+         "sizes": {"from": 100, "to": 1000, "step": 100}, "seeds": 8, "shuffles": 5}
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def shell(*command, **variables):
+    return subprocess.run([*map(str, command)], env={**ENVIRONMENT, "LCSWEEP": PROGRAM, **variables},
+                          check=True, capture_output=True, text=True).stdout.strip()
+
+
+def logs():
+    return "".join(path.read_text() for path in sorted(Path().glob("slurm-*.out")))
+
+
+def poll(condition):
+    deadline = time.monotonic() + 900
+    while not condition():
+        assert time.monotonic() < deadline, logs()
+        time.sleep(0.2)
+
+
+def wait_for_jobs():
+    poll(lambda: str(Path.cwd()) not in shell("squeue", "--noheader", "--format", "%Z").split())
+
+
+def test_a_job_warned_of_its_time_limit_stops_and_continues():
+    """Slurm sends the warning itself. The ranks are held until then, so that work remains."""
+    job = shell("sbatch", "--parsable", "--ntasks=2", "--time=3", "--signal=B:USR1@110",
+                ROOT / "jobs/slurm.sh", write_sweep(SWEEP))
+    poll(lambda: cells_done("sweep.h5") > 0)
+    ranks = [line.split()[0] for line in shell("scontrol", "listpids", f"{job}.0").splitlines()[1:]]
+    ranks = [rank for rank in ranks if Path(f"/proc/{rank}/comm").read_text() == "lcsweep\n"]
+    assert len(ranks) == 2
+    shell("kill", "-STOP", *ranks)
+    usr1_pending = "ShdPnd:\t0000000000000200"
+    poll(lambda: usr1_pending in Path(f"/proc/{ranks[0]}/status").read_text())
+    shell("kill", "-CONT", *ranks)
+    wait_for_jobs()
+    assert "stopped by SIGUSR1" in logs() and logs().count("cells to compute") == 2
+    assert "JobState=COMPLETED" in shell("scontrol", "show", "job", job)
+    assert_same_bits(load("sweep.h5"), run_sweep(SWEEP))
+
+
+def test_the_script_from_init_is_requeued_under_mpirun():
+    lcsweep("init", "--script", "slurm")
+    write_sweep(SWEEP)
+    job = shell("sbatch", "--parsable", "--ntasks=2", "sweep-slurm.sh", MPIRUN="mpirun")
+    poll(lambda: cells_done("sweep.h5") > 0)
+    shell("scancel", "--batch", "--signal=USR1", job)
+    wait_for_jobs()
+    assert "stopped by SIGUSR1" in logs() and "on 2 ranks" in logs()
+    assert_same_bits(load("sweep.h5"), run_sweep(SWEEP))
+
+
+def test_an_array_with_a_warned_shard_merges_to_one_run():
+    said = shell(ROOT / "jobs/slurm-array.sh", write_sweep(SWEEP), "all.h5", 3, "--ntasks=1")
+    array = said.split("job ")[1].split(",")[0]
+    poll(lambda: cells_done("all.h5.shards/2.h5") > 0)
+    shell("scancel", "--batch", "--signal=USR1", f"{array}_2")
+    wait_for_jobs()
+    assert "stopped by SIGUSR1" in logs() and "all.h5: 0 of 800 cells" in logs()
+    assert_same_bits(load("all.h5"), run_sweep(SWEEP))
