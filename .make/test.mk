@@ -35,3 +35,7 @@ test-sanitizers:
 
 test-mpich:
 	MPIRUN=mpirun.mpich $(MAKE) -f Makefile BUILD=$(BUILD)/mpich CC=mpicc.mpich test
+
+bench: $(BUILD)/tests/bench/task_costs
+$(BUILD)/tests/bench/task_costs: %: %.o $(OBJECTS)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@ $(LIBS)
