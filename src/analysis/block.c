@@ -13,6 +13,9 @@ lcs_status lcs_block_create(lcs_query *query, lcs_block *block, lcs_error *error
                          .curves.values = LCS_NEW(query->pool, double, curves *columns),
                          .sizes = LCS_NEW(query->pool, double, columns),
                          .scratch = LCS_NEW(query->pool, double, rows)};
+    if (query->measure.count > 1 && !query->measure.apart)
+        lcs_query_note(query, "%s is averaged over its last axis; for one entry write %s[0].",
+                       query->measure.name, query->measure.name);
     return lcs_pool_check(query->pool, error);
 }
 

@@ -39,17 +39,19 @@ void lcs_text_add_printable(lcs_text *text, const char *string) {
 }
 
 void lcs_text_add_wrapped(lcs_text *text, const char *string, size_t width) {
-    for (size_t column = 0; *string; column++) {
+    for (size_t column = 0; *string;) {
         size_t word = 0;
-        for (const char *c = string + 1; *string == ' ' && *c && *c != ' '; c++)
+        for (const char *c = string + 1; *string == ' ' && *c && *c != ' ' && *c != '\n'; c++)
             word += !continues(*c);
-        if (column >= width || (*string == ' ' && word <= width && column + 1 + word > width)) {
+        if (*string == '\n' || column >= width ||
+            (word > 0 && word <= width && column + 1 + word > width)) {
             lcs_text_add(text, "\n");
-            string += *string == ' ';
+            string += *string == ' ' || *string == '\n';
             column = 0;
-        }
-        if (*string)
+        } else {
             string = add_character(text, string);
+            column++;
+        }
     }
 }
 

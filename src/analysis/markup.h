@@ -7,7 +7,8 @@
 /* Control characters, and bytes that are not UTF-8, become question marks. */
 void lcs_text_add_printable(lcs_text *text, const char *string);
 
-/* The same, in lines of at most `width` characters, broken at spaces where there are any. */
+/* The same, in lines of at most `width` > 0 characters, broken at spaces where there are any.
+ * Newlines are kept. */
 void lcs_text_add_wrapped(lcs_text *text, const char *string, size_t width);
 
 /* One field. An apostrophe goes before what a spreadsheet would run as a formula. */

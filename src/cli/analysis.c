@@ -1,5 +1,8 @@
 #include "cli/analysis.h"
 
+#include <string.h>
+#include <sys/stat.h>
+
 #include "core/file.h"
 
 lcs_status lcs_args_choice(const lcs_args *args, const char *name, const char *const *choices,
@@ -30,11 +33,25 @@ lcs_status lcs_args_wants_mean(const lcs_args *args, bool *mean, lcs_error *erro
     return LCS_OK;
 }
 
+static bool holds_hdf5(const char *path) {
+    static const char signature[] = "\211HDF";
+    char start[sizeof signature] = "";
+    struct stat about;
+    FILE *file = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? fopen(path, "rb") : NULL;
+    bool found = file && fgets(start, sizeof start, file) && strcmp(start, signature) == 0;
+    if (file)
+        fclose(file);
+    return found;
+}
+
 static lcs_status check_output(const lcs_args *args, lcs_error *error) {
     const char *output = lcs_args_text(args, "output");
     if (output && lcs_file_same(output, args->operands[0]))
         return LCS_FAIL(error, LCS_BAD_INPUT, "%s is the result file itself; choose another output",
                         output);
+    if (output && holds_hdf5(output))
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "%s is an HDF5 file, and may hold results; choose another output", output);
     return LCS_OK;
 }
 

@@ -36,7 +36,7 @@ typedef lcs_status lcs_analysis(const lcs_args *args, lcs_query *query, lcs_text
                                 lcs_error *error);
 
 /* Opens the file, applies the common options, runs `analysis`, and prints its output and notes.
- * It refuses an `--output` that is the result file. */
+ * It refuses an `--output` that is a result file. */
 lcs_status lcs_analyse(const lcs_args *args, lcs_analysis *analysis, lcs_error *error);
 
 static inline lcs_table_format lcs_args_format(const lcs_args *args) {

@@ -50,6 +50,7 @@ static void draw_curves(lcs_stream *random, const double *truth, double noise, d
 }
 
 static void intervals_cover_the_mean_and_a_skewed_median(void **state) {
+    (void)state;
     static const size_t counts[] = {6, 10, 20, 33};
     lcs_stream random = stream(1);
     for (size_t c = 0; c < LCS_LENGTH(counts); c++) {
@@ -68,6 +69,7 @@ static void intervals_cover_the_mean_and_a_skewed_median(void **state) {
 }
 
 static void too_few_values_give_no_interval(void **state) {
+    (void)state;
     double values[] = {3, 1, 2, 5, 4};
     lcs_description five = lcs_describe(values, 5, 0.95), one = lcs_describe(values, 1, 0.95);
     assert_true(five.median.value == 3 && isnan(five.median.low) && !isnan(five.mean.low));
@@ -75,6 +77,7 @@ static void too_few_values_give_no_interval(void **state) {
 }
 
 static void holm_matches_a_worked_example(void **state) {
+    (void)state;
     const double p[] = {0.04, NAN, 0.01, 0.03, 0.6}, expected[] = {0.09, NAN, 0.04, 0.09, 0.6};
     double adjusted[5];
     lcs_error error;
@@ -84,6 +87,7 @@ static void holm_matches_a_worked_example(void **state) {
 }
 
 static void only_complete_rows_are_kept(void **state) {
+    (void)state;
     double values[] = {1, NAN, NAN, 3, NAN, 4, 5, NAN, 6}, labels[] = {10, 20, 30};
     lcs_matrix matrix = {3, 3, values};
     lcs_matrix_keep_complete(&matrix, labels);
@@ -92,6 +96,7 @@ static void only_complete_rows_are_kept(void **state) {
 }
 
 static void the_fall_is_from_an_earlier_peak(void **state) {
+    (void)state;
     const double curve[] = {0.5, 0.84, 0.80, 0.7, 0.95, 0.9};
     lcs_dip dip = lcs_dip_find(curve, LCS_LENGTH(curve), 0.04);
     assert_true(dip.worst == 0 && dip.best == 4 && dip.peak == 1 && dip.bottom == 3);
@@ -117,6 +122,7 @@ static size_t dips_called(const double *truth, size_t seeds, bool counted, size_
 }
 
 static void a_flat_curve_is_seldom_a_dip_and_a_real_one_is_found(void **state) {
+    (void)state;
     static const size_t counts[] = {2, 3, 10, 30};
     double truth[SIZES];
     for (size_t k = 0; k < SIZES; k++)
@@ -130,8 +136,35 @@ static void a_flat_curve_is_seldom_a_dip_and_a_real_one_is_found(void **state) {
     assert_rate("a dip of 2 points found", dips_called(truth, 10, false, 500), 500, 0.95, 1);
 }
 
+/* Independent noise is the hardest case for Bonferroni's bound, and these use every resolution. */
+static void a_long_flat_curve_is_seldom_a_dip(void **state) {
+    (void)state;
+    enum {
+        LONGEST = 300,
+        SEEDS = 8
+    };
+    static const size_t lengths[] = {60, LONGEST};
+    static double values[SEEDS * LONGEST], many_sizes[LONGEST];
+    lcs_stream random = stream(99);
+    for (size_t k = 0; k < LONGEST; k++)
+        many_sizes[k] = 50 * ((double)k + 1);
+    for (size_t l = 0; l < LCS_LENGTH(lengths); l++) {
+        size_t called = 0, trials = 2000;
+        for (size_t trial = 0; trial < trials; trial++) {
+            lcs_dip_test test;
+            lcs_error error;
+            lcs_stream_normals(&random, values, SEEDS * lengths[l]);
+            assert_ok(lcs_dip_test_run(&(lcs_matrix){SEEDS, lengths[l], values}, many_sizes, &test,
+                                       &error));
+            called += test.p <= 0.05;
+        }
+        assert_rate("long and flat called a dip", called, trials, 0, 0.05);
+    }
+}
+
 /* Every member is as good as the rival, so choosing on the judged seeds would show as a win. */
 static void a_family_gains_nothing_from_its_choice(void **state) {
+    (void)state;
     lcs_stream random = stream(100);
     const double truth[SIZES] = {0};
     double values[MEMBERS + 1][12 * SIZES];
@@ -163,6 +196,7 @@ static void fill_law(double *errors) {
 }
 
 static void an_exact_power_law_is_recovered(void **state) {
+    (void)state;
     double errors[SIZES];
     fill_law(errors);
     lcs_power_fit fit;
@@ -181,6 +215,7 @@ static void an_exact_power_law_is_recovered(void **state) {
 }
 
 static void power_law_intervals_cover(void **state) {
+    (void)state;
     static const double least_floors[] = {0, 0.099};
     lcs_stream random = stream(101);
     double truth[SIZES], values[10 * SIZES];
@@ -215,6 +250,7 @@ int main(void) {
         cmocka_unit_test(only_complete_rows_are_kept),
         cmocka_unit_test(the_fall_is_from_an_earlier_peak),
         cmocka_unit_test(a_flat_curve_is_seldom_a_dip_and_a_real_one_is_found),
+        cmocka_unit_test(a_long_flat_curve_is_seldom_a_dip),
         cmocka_unit_test(a_family_gains_nothing_from_its_choice),
         cmocka_unit_test(an_exact_power_law_is_recovered),
         cmocka_unit_test(power_law_intervals_cover)};

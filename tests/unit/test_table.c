@@ -24,18 +24,21 @@ static void assert_rendered(lcs_table_format format, const char *expected) {
 }
 
 static void aligns_by_characters_and_drops_empty_columns(void **state) {
+    (void)state;
     assert_rendered(LCS_ALIGNED, "name         %  note\n"
                                  "<λ>      30.00  a?b\n"
                                  "=1,\"2\"  100.00\n");
 }
 
 static void csv_keeps_numbers_whole_and_text_inert(void **state) {
+    (void)state;
     assert_rendered(LCS_CSV, "label,empty,accuracy,hidden\n"
                              "<λ>,,0.30000000000000004,0\n"
                              "\"'=1,\"\"2\"\"\",,1,-1\n");
 }
 
 static void html_keeps_text_inert(void **state) {
+    (void)state;
     assert_rendered(LCS_HTML,
                     "<table>\n<tr><th>name</th><th class=\"number\">%</th><th>note</th></tr>\n"
                     "<tr><td>&#60;λ&#62;</td><td class=\"number\">30.00</td><td>a?b</td></tr>\n"
@@ -44,6 +47,7 @@ static void html_keeps_text_inert(void **state) {
 }
 
 static void broken_utf8_is_replaced(void **state) {
+    (void)state;
     lcs_text text = {0};
     lcs_text_add_printable(&text, "\xc0\xaf|\xed\xa0\x80|\xc2\x9b|\xf0\x9f\x93\x88|\xe2\x96");
     assert_string_equal(lcs_text_string(&text), "??|???|??|\xf0\x9f\x93\x88|??");

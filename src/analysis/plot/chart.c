@@ -38,6 +38,28 @@ static lcs_panel panel_of(const builder *b, lcs_place pair) {
                        b->plan.asked.heat ? NAN : bayes_level(b->plan.query, pair.source)};
 }
 
+/* Is another picked source (on axis 0) or learner (1) part of the same line? */
+static bool shares_name(const builder *b, int axis, size_t index) {
+    lcs_picks picks = axis ? b->plan.query->picked.learners : b->plan.query->picked.sources;
+    for (size_t i = 0; i < picks.count; i++)
+        if (picks.index[i] != index &&
+            strcmp(b->plan.names[axis][picks.index[i]], b->plan.names[axis][index]) == 0)
+            return true;
+    return false;
+}
+
+/* What lacks the key on the x axis is a level line, which must not join those of its name. */
+static void set_apart_if_level(const builder *b, lcs_place pair, lcs_text *name) {
+    const lcs_dimension *x = &b->plan.x;
+    int axis = x->type == LCS_ALONG_LEARNER_KEY;
+    size_t index = axis ? pair.learner : pair.source;
+    if (!x->key || lcs_coordinate_applies(x->key, index) || !shares_name(b, axis, index))
+        return;
+    const lcs_query *query = b->plan.query;
+    lcs_text_printf(name, " (no %s: %s)", x->key->key,
+                    (axis ? query->learner_names : query->source_names)[index]);
+}
+
 /* `size` is NaN unless each size has a line of its own. */
 static const char *line_name(const builder *b, lcs_place pair, double size) {
     lcs_text name = {0};
@@ -45,6 +67,7 @@ static const char *line_name(const builder *b, lcs_place pair, double size) {
         lcs_text_add(&name, b->plan.asked.panel == LCS_PANEL_LEARNER
                                 ? b->plan.names[0][pair.source]
                                 : b->plan.names[1][pair.learner]);
+    set_apart_if_level(b, pair, &name);
     if (!isnan(size))
         lcs_text_printf(&name, ", %.0f examples", size);
     if (b->plan.asked.y_count > 1)
@@ -114,14 +137,7 @@ static lcs_status read_pair(builder *b, lcs_place pair, lcs_error *error) {
 
 /* A heat map of a learner for which the key is not swept would be one stripe. */
 static bool swept(const builder *b, const lcs_dimension *dimension, lcs_place pair) {
-    if (dimension->type != LCS_ALONG_LEARNER_KEY)
-        return true;
-    lcs_picks picks = b->plan.query->picked.learners;
-    for (size_t i = 0; i < picks.count; i++)
-        if (strcmp(b->plan.names[1][picks.index[i]], b->plan.names[1][pair.learner]) == 0 &&
-            !lcs_coordinate_same(dimension->key, picks.index[i], pair.learner))
-            return true;
-    return false;
+    return dimension->type != LCS_ALONG_LEARNER_KEY || shares_name(b, 1, pair.learner);
 }
 
 static lcs_status add_pair(builder *b, lcs_place pair, lcs_error *error) {

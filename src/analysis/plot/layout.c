@@ -132,7 +132,8 @@ void lcs_layout_make(const lcs_figure *figure, lcs_layout *layout) {
             fmax(ticks, figure->bare ? 0 : (double)layout->y[p].widest * LCS_CHARACTER_WIDTH + 14);
         titles = fmax(titles, text_height(figure->panels[p].title, layout->plot_width));
     }
-    double overhang = fmax(PANEL_GAP, (double)layout->x.widest * LCS_CHARACTER_WIDTH / 2);
+    double overhang = fmax(
+        PANEL_GAP, figure->x.categories ? 0 : (double)layout->x.widest * LCS_CHARACTER_WIDTH / 2);
     double colour_bar = COLOUR_BAR + (double)layout->heat.widest * LCS_CHARACTER_WIDTH +
                         text_height(figure->heat.label, layout->plot_height) + LCS_EDGE;
     layout->left = LCS_EDGE + text_height(figure->y.label, layout->plot_height) + ticks;
@@ -143,7 +144,7 @@ void lcs_layout_make(const lcs_figure *figure, lcs_layout *layout) {
     double heading = text_height(figure->title, (layout->width - 2 * LCS_EDGE) / 1.2);
     double rows = ceil((double)figure->panel_count / (double)layout->columns);
     layout->top = LCS_EDGE + (heading > 0 ? 1.2 * heading + 6 : 0) + titles + 4;
-    layout->below_axis = figure->bare ? 0 : 32;
+    layout->below_axis = figure->bare ? 0 : 14 + (double)layout->x.lines * LCS_LINE_HEIGHT;
     layout->step_down = layout->plot_height + layout->below_axis +
                         text_height(figure->x.label, layout->plot_width) + LCS_EDGE + titles + 4;
     layout->legend_top = layout->top + rows * layout->step_down - titles - 4;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "analysis/markup.h"
 #include "analysis/plot/gnuplot.h"
 
 enum {
@@ -78,8 +79,12 @@ static void place_log_ticks(lcs_ruler *ruler, int sparseness) {
 
 lcs_ruler lcs_ruler_make(const lcs_plot_axis *scale, lcs_extent data, double margin, double length,
                          bool horizontal) {
-    lcs_ruler ruler = {.scale = scale, .widest = CATEGORY_WIDTH};
+    lcs_ruler ruler = {.scale = scale, .widest = CATEGORY_WIDTH, .lines = 1};
     set_range(&ruler, data, margin);
+    if (scale->categories && horizontal)
+        ruler.widest = (size_t)fmax(1, length / (ruler.high - ruler.low) / LCS_CHARACTER_WIDTH - 1);
+    for (size_t i = 0; scale->categories && i < scale->category_count; i++)
+        ruler.lines = LCS_MAX(ruler.lines, lcs_gnuplot_lines(scale->categories[i], ruler.widest));
     for (int sparseness = 0; !scale->categories; sparseness++) {
         ruler.count = ruler.widest = 0;
         (scale->log && ruler.high > 10 * ruler.low ? place_log_ticks
@@ -97,6 +102,18 @@ lcs_ruler lcs_ruler_make(const lcs_plot_axis *scale, lcs_extent data, double mar
     return ruler;
 }
 
+/* gnuplot takes a tick's text for a format, so percent signs are doubled. */
+static void add_category(lcs_text *script, const char *name, size_t width) {
+    lcs_text lines = {0}, format = {0};
+    lcs_text_add_wrapped(&lines, name, width);
+    for (const char *c = lcs_text_string(&lines); *c; c++)
+        lcs_text_append(&format, *c == '%' ? "%%" : c, *c == '%' ? 2 : 1);
+    lcs_gnuplot_add_string(script, lcs_text_string(&format), SIZE_MAX);
+    script->failed |= lines.failed || format.failed;
+    lcs_text_free(&lines);
+    lcs_text_free(&format);
+}
+
 void lcs_ruler_write(const lcs_ruler *ruler, const char *axis, lcs_text *script) {
     const lcs_plot_axis *scale = ruler->scale;
     lcs_text_printf(script, "set %srange [%.17g:%.17g]\n%sset logscale %s\n", axis, ruler->low,
@@ -107,15 +124,9 @@ void lcs_ruler_write(const lcs_ruler *ruler, const char *axis, lcs_text *script)
         lcs_text_printf(script, "%s'%s' %.17g", i ? ", " : "", ruler->texts[i].text,
                         ruler->ticks[i]);
     for (size_t i = 0; i < scale->category_count; i++) {
-        /* A tick's text is used as a format. */
-        lcs_text name = {0};
-        for (const char *c = scale->categories[i]; *c; c++)
-            lcs_text_append(&name, *c == '%' ? "%%" : c, *c == '%' ? 2 : 1);
-        const char *whole = lcs_text_string(&name);
         lcs_text_add(script, i ? ", " : "");
-        lcs_gnuplot_add_string(script, whole, SIZE_MAX);
+        add_category(script, scale->categories[i], ruler->widest);
         lcs_text_printf(script, " %zu", i);
-        lcs_text_free(&name);
     }
     lcs_text_add(script, ")\n");
 }

@@ -32,7 +32,7 @@ typedef struct {
     double ticks[LCS_MAX_TICKS];
     lcs_short_text texts[LCS_MAX_TICKS];
     size_t count;
-    size_t widest; /* in characters */
+    size_t widest, lines; /* of a tick's text, in characters and lines */
 } lcs_ruler;
 
 bool lcs_plot_axis_shows(const lcs_plot_axis *scale, double value);

@@ -51,7 +51,8 @@ static void copy_tag(const char *tag, const char *end, lcs_text *out) {
         next = c + 1;
         if (!isspace((unsigned char)*c))
             lcs_text_append(out, c, 1);
-        else if (!isspace((unsigned char)*next) && !strchr("=>", *next) && !strchr("=(,", c[-1]))
+        else if (!isspace((unsigned char)*next) && !strchr("=>", *next) && out->length &&
+                 !strchr("=(,", out->data[out->length - 1]))
             lcs_text_add(out, " ");
         if (next == tag + strlen("<svg") && starts_with(tag, "<svg"))
             lcs_text_add(out, ROUND_LINES " font-size=\"12\" font-family=\"" LCS_FONT

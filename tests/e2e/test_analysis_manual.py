@@ -1,0 +1,28 @@
+"""Runs the examples of docs/analysis.md on a small version of the demo."""
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+
+from driver import PROGRAM, ROOT, lcsweep, load
+
+
+def blocks(language):
+    manual = (ROOT / "docs" / "analysis.md").read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", manual, re.MULTILINE | re.DOTALL)
+
+
+def test_the_examples_run_and_give_the_stored_curve():
+    Path("build").mkdir()
+    Path("build/lcsweep").symlink_to(PROGRAM)
+    lcsweep("run", ROOT / "jobs" / "demo.yaml", "-o", "build/demo.h5", "--set", "n=10", "--set",
+            "seeds=3", "--set", "shuffles=3", "--set", "sizes=[50, 500, 1000, 3000]")
+    subprocess.run(["sh", "-e"], input="".join(blocks("sh")), text=True, check=True)
+
+    stored = load("build/demo.h5").curve_median.sel(learner="svm C=100000 bias=penalized")[0]
+    found = [{} for _ in blocks("python")]
+    for code, names in zip(blocks("python"), found):
+        exec(code, names)
+        np.testing.assert_allclose(names["curve"], stored, rtol=1e-12)
+    assert len(found) == 3 and found[0]["by_parameter"] == stored.sel(train_size=500)

@@ -1,0 +1,244 @@
+"""`plot`, `report` and `inspect`."""
+import html.parser
+import re
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from analysis_data import (HARD_SVM, HOSTILE, SIZES, SOURCE, SWEEP, hostile, make, numbers, partial,
+                           troubled, whole)
+from driver import csv_rows, lcsweep, load, run_sweep
+
+SVG = "{http://www.w3.org/2000/svg}"
+BLUE, VERMILION = "rgb(0,114,178)", "rgb(213,94,0)"
+
+
+class Drawing:
+    """An SVG file, read back into the units of its first panel's axes."""
+
+    def __init__(self, path="out.svg"):
+        self.root = ElementTree.parse(path).getroot()
+        self.labels = [("".join(text.itertext()), *self.place(group), group.get("text-anchor"))
+                       for group in self.root.iter(f"{SVG}g")
+                       for text in group.findall(f"{SVG}text")]
+        self.texts = [label[0] for label in self.labels]
+
+    @staticmethod
+    def place(element):
+        return map(float, re.match(r"translate\((.*?),(.*?)\)", element.get("transform")).groups())
+
+    def markers(self, colour):
+        """Where the y axis's ticks put each marker of a colour, those of the legend aside."""
+        ticks = [(y - 3.9, float(text)) for text, _, y, anchor in self.labels if anchor == "end"]
+        to_value = np.poly1d(np.polyfit(*zip(*ticks), 1))
+        legend_top = min(y for _, _, y, anchor in self.labels if anchor == "start") - 10
+        places = [tuple(self.place(use)) for use in self.root.iter(f"{SVG}use")
+                  if use.get("color") == colour]
+        return [to_value(y) for _, y in places if y < legend_top]
+
+
+def plot(path, *args):
+    lcsweep("plot", path, "-o", "out.svg", *args)
+    return Drawing()
+
+
+def test_a_line_is_the_median_curve():
+    drawing = plot(whole(), "--where", "n=20", "--where", "learner=svm")
+    medians = 100 * load(whole()).curve_median.sel(source=SOURCE).values
+    np.testing.assert_allclose(drawing.markers(BLUE), medians[0], atol=0.02)
+    np.testing.assert_allclose(drawing.markers(VERMILION), medians[1], atol=0.02)
+    assert {"svm C=1", "svm C=100000", "random8 n=20", "test accuracy (%)", "training examples",
+            "Median of 8 seeds; bands show quartiles"} <= set(drawing.texts)
+
+
+def test_a_key_on_the_x_axis_joins_learners():
+    drawing = plot(whole(), "-x", "C", "--where", "n=20", "--where", "size=80")
+    medians = 100 * load(whole()).curve_median.sel(source=SOURCE, train_size=80).values
+    np.testing.assert_allclose(drawing.markers(BLUE), medians[:4], atol=0.02)
+    assert {"svm", "random8 n=20, 80 examples"} <= set(drawing.texts)
+
+
+def test_learners_without_the_key_keep_lines_of_their_own():
+    path = make("costs.h5", {
+        "sources": [{"kind": "random8", "n": 5}], "sizes": [20],
+        "learners": [{"kind": "svm", "C": [1, 10]}, {"kind": "svm", "cost": [1, 10]}]})
+    drawing = plot(path, "-x", "C")
+    assert {"svm", "svm (no C: svm cost=1)", "svm (no C: svm cost=10)"} <= set(drawing.texts)
+    assert len(drawing.markers(BLUE)) == 2
+
+
+def test_a_scatter_has_a_dot_for_each_pair():
+    drawing = plot(whole(), "-y", "canyon", "--against", HARD_SVM, "--where", "n=20", "--where",
+                   f"learner={HARD_SVM},sgd", "--where", "seed=1", "--where", "shuffle=0",
+                   "--where", "size=80")
+    cosines = load(whole()).canyon.sel(source=SOURCE, learner="sgd", seed=1, shuffle=0,
+                                       train_size=80)
+    np.testing.assert_allclose(drawing.markers(BLUE), cosines, atol=1e-3)
+
+
+@pytest.mark.parametrize("args, texts", [
+    (["--heat", "C"], ["random8 n=10: svm", "C", "test accuracy (%)"]),
+    (["-x", "n", "--average"], ["random8, mean over sizes 10 to 160", "dimension n"]),
+    (["-x", "epochs", "--where", "size=20,80", "--where", "learner=averaged"],
+     ["averaged, 20 examples"]),
+    (["-x", "normalize", "--where", "kind=sgd"], ["false", "true"]),
+    (["-x", "objective", "-y", "error", "--log", "xy"], ["objective", "test error (%)"]),
+    (["-x", "pair", "-y", "canyon"], ["pair", "canyon cosine"]),
+    (["-y", "accuracy", "-y", "train_accuracy", "--where", "learner=sgd"],
+     ["sgd normalize=false: train_accuracy"]),
+    (["--panel", "learner", "--where", "seed=0", "--band", "range"],
+     ["Median of 3 shuffles of one seed; bands show the full range"]),
+    (["--where", "kind=asgd,sgd", "--where", "epochs=5", "--statistic", "mean"],
+     ["averaged", "Mean of 8 seeds; bands show 95% intervals; epochs=5"]),
+    (["--y-range", "70..71", "--x-range", "..100", "--free-y", "--columns", 1], ["70.4"]),
+])
+def test_each_kind_of_plot_is_labelled(args, texts):
+    assert set(texts) <= set(plot(whole(), *args).texts)
+
+
+def test_the_bayes_rate_is_drawn_only_with_accuracy():
+    path = make("bayes.h5", {"sources": [{"kind": "random8", "n": 50}],
+                             "learners": [{"kind": "sgd"}], "sizes": [20]})
+    assert "Bayes rate" in plot(path).texts
+    assert "Bayes rate" not in plot(path, "-y", "objective").texts
+
+
+def test_the_extension_chooses_the_format():
+    for name, magic in [("a.png", b"\x89PNG"), ("a.PDF", b"%PDF")]:
+        lcsweep("plot", partial()[0], "-o", name)
+        assert Path(name).read_bytes().startswith(magic)
+    assert ".svg, .png or .pdf" in lcsweep("plot", whole(), "-o", "a.jpg", status=2).stderr
+
+
+@pytest.mark.parametrize("args, advice", [
+    (["-x", "epoch"], "Did you mean 'epochs'"), (["-y", "acuracy"], "Did you mean 'accuracy'"),
+    (["--y-range", "9..1"], "rising range"), (["--x-range", "0..9", "--log", "x"], "above 0"),
+    (["--heat", "size"], "two different keys"), (["--average"], "needs a key"),
+    (["-y", "gap", "--where", "kind=sgd"], "nothing to plot"), (["--against", "svm"], "name one")])
+def test_a_bad_plot_is_explained(args, advice):
+    assert advice in lcsweep("plot", whole(), "-o", "out.svg", *args, status=2).stderr
+    assert not Path("out.svg").exists()
+
+
+@pytest.mark.parametrize("command", ["plot", "report", "inspect"])
+def test_the_result_file_is_never_overwritten(command):
+    shutil.copy(whole(), "results.svg")
+    Path("link.svg").symlink_to("results.svg")
+    for output in ("./results.svg", "link.svg"):
+        assert "result file itself" in lcsweep(command, "results.svg", "-o", output,
+                                               status=2).stderr
+    shutil.copy(whole(), "other.svg")
+    assert "HDF5" in lcsweep(command, "results.svg", "-o", "other.svg", status=2).stderr
+    for name in ("results.svg", "other.svg"):
+        assert Path(name).read_bytes() == whole().read_bytes()
+
+
+def test_without_gnuplot_it_says_what_to_install():
+    done = lcsweep("plot", whole(), "-o", "a.svg", env={"PATH": "."}, status=1)
+    assert "gnuplot-nox" in done.stderr
+    assert "gnuplot-nox" in lcsweep("report", whole(), "-o", "a.html", env={"PATH": "."}).stderr
+    assert "gnuplot-nox" in Page("a.html").text
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+def test_users_text_stays_text_in_a_plot():
+    output = "`touch pwned`'\".svg"
+    lcsweep("plot", hostile(), "-o", output, "--title", HOSTILE + "\n!touch pwned",
+            "--x-label", HOSTILE)
+    drawing = Drawing(output)
+    assert squeezed("".join(drawing.texts)).count(squeezed(HOSTILE)) == 4
+    assert not list(drawing.root.iter(f"{SVG}script"))
+    assert squeezed(HOSTILE) in squeezed("".join(plot(hostile(), "-x", "learner.name").texts))
+    assert not Path("pwned").exists()
+
+
+class Page(html.parser.HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.links, self.pieces = [], [], []
+        self.feed(Path(path).read_text(encoding="utf-8"))
+        self.text = "\n".join(self.pieces)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+        self.links += [value for name, value in attrs if name in ("src", "href", "xlink:href")]
+
+    def handle_data(self, data):
+        self.pieces.append(data)
+
+
+def report(path, *args):
+    lcsweep("report", path, "-o", "out.html", *args)
+    return Page("out.html")
+
+
+def test_a_report_stands_alone_and_repeats_the_sweep():
+    page = report(whole())
+    assert page.tags.count("svg") == 2 and all(link.startswith("#") for link in page.links)
+    assert "the best of 4 in svm" in page.text and "A is sgd normalize=false" in page.text
+    sweep, = [piece for piece in page.pieces if piece.startswith("sources:")]
+    np.testing.assert_array_equal(run_sweep(sweep).accuracy, load(whole()).accuracy)
+
+
+def test_a_report_shows_what_is_wrong_or_missing():
+    assert {"a value overflowed", "unconverged"} <= set(report(troubled()).pieces)
+    assert "still pending" in report(partial()[0]).text
+    assert "no results to plot" in report(make("empty.h5", SWEEP, "--shard", "999/1000")).text
+
+
+def test_users_text_stays_text_in_a_report():
+    page = report(hostile(), "--title", "</title>" + HOSTILE)
+    assert "script" not in page.tags and HOSTILE in page.pieces
+    assert page.pieces.count("</title>" + HOSTILE) == 2
+
+
+CELLS = ["--where", "n=20", "--where", "seed=3", "--where", "shuffle=1", "--where", "size=80"]
+
+
+def test_inspect_agrees_with_the_recorded_models():
+    data = load(whole()).sel(source=SOURCE, seed=3, shuffle=1, train_size=80)
+
+    def table(name, column):
+        rows = csv_rows("inspect", whole(), *CELLS, "--csv", "--table", name)
+        return numbers(rows, column).reshape(8, -1)
+    units = data.weights.values / np.linalg.norm(data.weights, axis=1, keepdims=True)
+    cosines = np.cos(np.radians(table("angles", "degrees")))
+    np.testing.assert_allclose(cosines, units @ units.T, atol=1e-3)
+    np.testing.assert_allclose(table("canyon", "cosine"), data.canyon, atol=1e-3)
+    np.testing.assert_allclose(table("clusters", "accuracy").mean(axis=1), data.accuracy, atol=1e-3)
+
+
+def test_inspect_gives_the_closed_form_on_a_cluster():
+    data = run_sweep({"sources": [{"kind": "fixed4", "n": 2}], "learners": [{"kind": "sgd"}],
+                      "sizes": [30], "record": ["weights"]}).squeeze()
+    rows = csv_rows("inspect", "out.h5", "--csv", "--table", "clusters")
+    w, b = data.weights.values, float(data.intercept)
+    right = stats.norm.cdf((w.sum() + b) / (0.1 * np.linalg.norm(w)))
+    assert float(rows[0]["accuracy"]) == pytest.approx(0.95 * right + 0.05 * (1 - right))
+
+
+def test_inspect_draws_two_or_three_dimensions():
+    run_sweep({"sources": [{"kind": "fixed4", "n": [2, 3]}], "learners": [{"kind": "svm", "C": 1}],
+               "sizes": [30, 50]})
+    for n in (2, 3):
+        lcsweep("inspect", "out.h5", "--where", f"n={n}", "-o", "out.svg")
+        drawing = Drawing()
+        assert {f"x{n}", "svm, 30 examples", "svm, 50 examples"} <= set(drawing.texts)
+        dots = [use for use in drawing.root.iter(f"{SVG}use")
+                if use.get("color") in (BLUE, VERMILION)]
+        assert len(dots) == 50 + 2
+    assert "has 20" in lcsweep("inspect", whole(), *CELLS, "-o", "out.svg", status=2).stderr
+
+
+def test_inspect_narrows_to_a_few_cells():
+    assert "16 curves" in lcsweep("inspect", whole(), status=2).stderr
+    rows = csv_rows("inspect", whole(), "--where", "n=10", "--csv")
+    places = {(row["seed"], row["shuffle"], int(row["train_size"])) for row in rows}
+    assert places == {("0", "0", SIZES[-1])}
