@@ -42,6 +42,16 @@ static inline lcs_rows lcs_rows_prefix(lcs_rows rows, size_t count) {
     return rows;
 }
 
+/* Asks for the start of a row that is about to be read; the hardware then fetches the rest. */
+static inline void lcs_row_prefetch(const lcs_row *row) {
+    const size_t line = 64, lines = 12;
+#pragma GCC unroll 12
+    for (size_t k = 0; k < lines; k++)
+        __builtin_prefetch((const void *)((uintptr_t)row->values + k * line));
+    for (size_t k = 0; row->index && k < lines / 2; k++)
+        __builtin_prefetch((const void *)((uintptr_t)row->index + k * line));
+}
+
 double lcs_row_dot(const lcs_row *row, const double *w);
 
 /* w += a x */

@@ -10,10 +10,8 @@ lcs_loss lcs_config_loss(const lcs_config *config) {
     return (lcs_loss){.type = lcs_config_is(config, "loss", "log") ? LCS_LOSS_LOG : LCS_LOSS_HINGE};
 }
 
-double lcs_loss_value(lcs_loss loss, double margin) {
+double lcs_other_loss_value(lcs_loss loss, double margin) {
     switch (loss.type) {
-    case LCS_LOSS_HINGE:
-        return margin >= 1 ? 0 : 1 - margin;
     case LCS_LOSS_LOG:
         return (margin < 0 ? -margin : 0) + lcs_log1p_unit(lcs_exp(-fabs(margin)));
     case LCS_LOSS_SIGMOID:
@@ -22,14 +20,13 @@ double lcs_loss_value(lcs_loss loss, double margin) {
         return 0.5 * (1 - margin) * (1 - margin);
     case LCS_LOSS_ABSOLUTE:
         return fabs(0.5 - margin);
+    default:
+        return NAN;
     }
-    return NAN;
 }
 
-double lcs_loss_descent(lcs_loss loss, double margin) {
+double lcs_other_loss_descent(lcs_loss loss, double margin) {
     switch (loss.type) {
-    case LCS_LOSS_HINGE:
-        return margin <= 1;
     case LCS_LOSS_LOG:
         return 1 / (1 + lcs_exp(margin));
     case LCS_LOSS_SIGMOID: {
@@ -40,6 +37,7 @@ double lcs_loss_descent(lcs_loss loss, double margin) {
         return 1 - margin;
     case LCS_LOSS_ABSOLUTE:
         return (margin < 0.5) - (margin > 0.5);
+    default:
+        return NAN;
     }
-    return NAN;
 }

@@ -19,9 +19,21 @@ typedef struct {
 
 /* From the keys `loss` and `lipschitz`; the hinge loss where the learner has neither. */
 lcs_loss lcs_config_loss(const lcs_config *config);
-double lcs_loss_value(lcs_loss loss, double margin);
+
+/* Call the two functions below instead, which keep the hinge loss inline for the hot loops. */
+double lcs_other_loss_value(lcs_loss loss, double margin);
+double lcs_other_loss_descent(lcs_loss loss, double margin);
+
+static inline double lcs_loss_value(lcs_loss loss, double margin) {
+    if (loss.type != LCS_LOSS_HINGE)
+        return lcs_other_loss_value(loss, margin);
+    double shortfall = 1 - margin;
+    return shortfall < 0 ? 0 : shortfall;
+}
 
 /* Minus the derivative. At its kink the hinge loss gives 1. */
-double lcs_loss_descent(lcs_loss loss, double margin);
+static inline double lcs_loss_descent(lcs_loss loss, double margin) {
+    return loss.type == LCS_LOSS_HINGE ? margin <= 1 : lcs_other_loss_descent(loss, margin);
+}
 
 #endif

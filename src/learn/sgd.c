@@ -5,16 +5,14 @@
  * sgd has eta = eta0 / (1 + lambda eta0 t) and returns the last iterate. asgd raises that divisor
  * to the power 3/4 and returns the mean of the iterates from the second epoch on. */
 #include <math.h>
-#include <string.h>
 
 #include "learn/registry.h"
+#include "learn/sgd_rate.h"
 
 enum {
-    CALIBRATION_ROWS = 1001,
+    PREFETCH_AHEAD = 3,
     ROWS_BETWEEN_CHECKS = 1024
 };
-
-static const double bias_rate = 0.01;
 
 /* The weights are scale * v, and the sum of the iterates is rest + scale_sum * v, so that a step
  * touches only the features that its row has. */
@@ -26,12 +24,6 @@ typedef struct {
     double *rest, scale_sum, b_sum, averaged_steps;
 } descent;
 
-static void restart(descent *run) {
-    memset(run->v, 0, run->features * sizeof *run->v);
-    run->scale = 1;
-    run->b = 0;
-}
-
 static void fold_scale(descent *run) {
     if (run->averaging)
         lcs_axpy(run->scale_sum, run->v, run->rest, run->features);
@@ -40,15 +32,12 @@ static void fold_scale(descent *run) {
     run->scale_sum = 0;
 }
 
-static inline double margin_of(const descent *run, const lcs_row *row) {
-    return row->label * (run->scale * lcs_row_dot(row, run->v) + run->b);
-}
-
 static inline void step(descent *run, const lcs_row *row, double rate) {
-    double slope = lcs_loss_descent(run->objective.loss, margin_of(run, row));
+    double margin = row->label * (run->scale * lcs_row_dot(row, run->v) + run->b);
+    double slope = lcs_loss_descent(run->objective.loss, margin);
     run->scale *= 1 - rate * run->objective.lambda;
     /* Far from 1, the two parts of the sum of iterates would cancel. */
-    if (fabs(run->scale) < 1e-5 || fabs(run->scale) > 1e5)
+    if (lcs_sgd_scale_is_far(run->scale))
         fold_scale(run);
     if (slope != 0) {
         double move = rate * slope * row->label;
@@ -56,46 +45,13 @@ static inline void step(descent *run, const lcs_row *row, double rate) {
         if (run->averaging)
             lcs_row_axpy(row, -run->scale_sum * move / run->scale, run->rest);
         if (run->objective.bias == LCS_BIAS_FREE)
-            run->b += bias_rate * move;
+            run->b += LCS_SGD_BIAS_RATE * move;
     }
     if (run->averaging) {
         run->scale_sum += run->scale;
         run->b_sum += run->b;
         run->averaged_steps++;
     }
-}
-
-/* The objective after one pass from zero at a constant rate. */
-static double try_rate(descent *run, lcs_rows rows, double rate) {
-    restart(run);
-    for (size_t i = 0; i < rows.count; i++)
-        step(run, &rows.row[i], rate);
-    double loss = 0;
-    for (size_t i = 0; i < rows.count; i++)
-        loss += lcs_loss_value(run->objective.loss, margin_of(run, &rows.row[i]));
-    return 0.5 * run->objective.lambda * lcs_squares(run->scale, run->v, run->features) +
-           loss / (double)rows.count;
-}
-
-/* Halves or doubles the rate for as long as that helps. Going down it ends on half of the best
- * rate, and going up on the best. */
-static lcs_status calibrate(descent *run, const lcs_problem *problem, double *eta0,
-                            lcs_error *error) {
-    lcs_rows rows = lcs_rows_prefix(problem->rows, LCS_MIN(problem->rows.count, CALIBRATION_ROWS));
-    double at_one = try_rate(run, rows, 1), at_two = try_rate(run, rows, 2);
-    *eta0 = 1;
-    if (!islessgreater(at_one, at_two))
-        return LCS_OK;
-    bool down = at_one < at_two;
-    double rate = down ? 1 : 2, best, tried = fmin(at_one, at_two);
-    do {
-        LCS_TRY(lcs_control_check(problem->control, error));
-        best = tried;
-        rate *= down ? 0.5 : 2;
-        tried = try_rate(run, rows, rate);
-    } while (tried < best);
-    *eta0 = down ? rate : rate / 2;
-    return LCS_OK;
 }
 
 static lcs_status run_epoch(descent *run, const lcs_problem *problem, double eta0, size_t epoch,
@@ -105,6 +61,8 @@ static lcs_status run_epoch(descent *run, const lcs_problem *problem, double eta
     for (size_t i = 0; i < rows.count; i++) {
         if (i % ROWS_BETWEEN_CHECKS == 0)
             LCS_TRY(lcs_control_check(problem->control, error));
+        if (i + PREFETCH_AHEAD < rows.count)
+            lcs_row_prefetch(&rows.row[i + PREFETCH_AHEAD]);
         double divisor = 1 + decay * t++;
         /* Square roots are exactly rounded on every CPU, and pow is not. */
         if (run->rest)
@@ -140,8 +98,7 @@ static size_t most_epochs(const lcs_config *const *configs, size_t count) {
 static lcs_status train(descent *run, const lcs_problem *problem, lcs_fit *fits, lcs_error *error) {
     double eta0 = lcs_config_number(problem->configs[0], "eta0");
     if (isnan(eta0))
-        LCS_TRY(calibrate(run, problem, &eta0, error));
-    restart(run);
+        LCS_TRY(lcs_sgd_calibrate(problem, &run->objective, &eta0, error));
     size_t epochs = most_epochs(problem->configs, problem->config_count);
     for (size_t epoch = 0; epoch < epochs; epoch++) {
         run->averaging = run->rest && epoch > 0;
@@ -162,6 +119,7 @@ static lcs_status fit(const lcs_problem *problem, lcs_fit *fits, lcs_error *erro
     lcs_pool pool = {0};
     descent run = {.objective = lcs_config_objective(config, problem->rows.count),
                    .features = problem->rows.features,
+                   .scale = 1,
                    .v = LCS_NEW(&pool, double, problem->rows.features)};
     if (lcs_config_learner(config) == &lcs_asgd)
         run.rest = LCS_NEW(&pool, double, run.features);
@@ -181,7 +139,7 @@ static double cost(const lcs_config *const *configs, size_t count, const lcs_sha
     double vectors = (double)count + 1;
     if (!lcs_config_given(configs[0], "eta0")) {
         const double likely_trials = 6;
-        visits += 2 * likely_trials * (double)LCS_MIN(shape->rows, CALIBRATION_ROWS);
+        visits += 2 * likely_trials * (double)LCS_MIN(shape->rows, LCS_CALIBRATION_ROWS);
         vectors += likely_trials;
     }
     return visits * visit + vectors * (double)shape->features * 5e-10;

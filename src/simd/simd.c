@@ -92,3 +92,13 @@ void lcs_axpy_single(double a, const float *x, double *y, size_t length) {
 void lcs_scale_single(double a, const float *x, double *y, size_t length) {
     routines->scale_single(a, x, y, length);
 }
+
+void lcs_trials_dot(const float *x, const uint32_t *index, size_t length, const lcs_trials *w,
+                    lcs_trials *dots) {
+    routines->trials_dot(x, index, length, w, dots);
+}
+
+void lcs_trials_axpy(const lcs_trials *a, const float *x, const uint32_t *index, size_t length,
+                     lcs_trials *w) {
+    routines->trials_axpy(a, x, index, length, w);
+}

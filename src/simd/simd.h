@@ -34,4 +34,19 @@ void lcs_scale_single(double a, const float *x, double *y, size_t length);
 void lcs_axpy(double a, const double *x, double *y, size_t length);
 void lcs_axpy_single(double a, const float *x, double *y, size_t length);
 
+enum {
+    LCS_TRIALS = 16
+};
+
+/* One number for each of several small models that meet the same rows. */
+typedef struct {
+    _Alignas(64) float lane[LCS_TRIALS];
+} lcs_trials;
+
+/* dots = x.w and w += a x in every lane. x[k] belongs to w[index[k]], or with no index to w[k]. */
+void lcs_trials_dot(const float *x, const uint32_t *index, size_t length, const lcs_trials *w,
+                    lcs_trials *dots);
+void lcs_trials_axpy(const lcs_trials *a, const float *x, const uint32_t *index, size_t length,
+                     lcs_trials *w);
+
 #endif

@@ -1,33 +1,47 @@
 /* Dual coordinate descent with shrinking (Hsieh et al., 2008), for the hinge loss on many sparse
- * rows, where no factor is affordable.
+ * rows, where no factor is affordable. Every few passes, the rows that hold it back take an exact
+ * step together.
  *
- * A free bias is handled by the method of multipliers: b follows rho sum y_i alpha_i as a penalised
- * one would, and after each pass it moves by that much again, until the sum is 0. */
+ * The bias is found by the method of multipliers. It must end with s = sum y_i alpha_i equal to 0
+ * if it is free, or to b if it is penalised. During a pass b moves by a small share of each change
+ * in s, and after it by that share of what is still amiss. */
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <string.h>
 
 #include "core/random.h"
+#include "learn/exact/group.h"
 #include "learn/exact/methods.h"
+
+enum {
+    GROUP_SIZE = 96,
+    CYCLE = 6,    /* passes from one group's step to the next */
+    SETTLING = 2, /* of which these are not counted as drift */
+    PREFETCH_AHEAD = 2
+};
 
 typedef struct {
     lcs_exact *exact;
     double *w, *alpha;
-    double bias_weight, imbalance;
+    double bias_weight, signed_sum, sum;
     double *curvature;
     uint32_t *order; /* the first `active` rows are still visited */
     size_t active;
     double shrink_above;
     lcs_stream stream;
     double visits;
+    lcs_group group;
+    double *earlier, *drift;
 } descent;
 
 static inline void set_multiplier(descent *state, size_t i, double alpha) {
     const lcs_row *row = &state->exact->rows.row[i];
     double change = (alpha - state->alpha[i]) * row->label;
+    state->sum += alpha - state->alpha[i];
+    state->signed_sum += change;
     state->alpha[i] = alpha;
     lcs_row_axpy(row, change, state->w);
     state->w[state->exact->rows.features] += state->bias_weight * change;
-    state->imbalance += change;
 }
 
 static void swap(uint32_t *order, size_t a, size_t b) {
@@ -36,31 +50,57 @@ static void swap(uint32_t *order, size_t a, size_t b) {
     order[b] = kept;
 }
 
-/* Visits the active rows in random order, and returns the largest violation of optimality. */
+/* Visits the active rows in random order. Returns their part of the duality gap as it found them.
+ */
 static double pass(descent *state) {
     const lcs_exact *exact = state->exact;
-    double worst = 0;
+    double worst = 0, gap = 0, *b = &state->w[exact->rows.features];
     for (size_t k = state->active; k > 1; k--)
         swap(state->order, k - 1, lcs_stream_below(&state->stream, (uint32_t)k));
     state->visits += (double)state->active;
     for (size_t k = state->active; k-- > 0;) {
+        if (k >= PREFETCH_AHEAD)
+            lcs_row_prefetch(&exact->rows.row[state->order[k - PREFETCH_AHEAD]]);
         size_t i = state->order[k];
         double alpha = state->alpha[i], slack = lcs_exact_margin(exact, i, state->w) - 1;
-        if (slack >= 0 ? alpha == 0 : alpha == exact->bound) {
+        double room = slack >= 0 ? alpha : exact->bound - alpha;
+        if (room == 0) {
             if (fabs(slack) > state->shrink_above)
                 swap(state->order, k, --state->active);
             continue;
         }
         worst = LCS_MAX(worst, fabs(slack));
+        gap += fabs(slack) * LCS_MIN(room, alpha + fabs(slack) / state->curvature[i]);
         double wanted = alpha - slack / state->curvature[i];
         set_multiplier(state, i, LCS_MIN(LCS_MAX(wanted, 0), exact->bound));
     }
-    if (lcs_exact_free_bias(exact))
-        state->w[exact->rows.features] += state->bias_weight * state->imbalance;
+    double amiss = state->signed_sum - (lcs_exact_free_bias(exact) ? 0 : *b);
+    *b += state->bias_weight * amiss;
     state->shrink_above = worst;
-    return worst;
+    return gap + fabs(*b * amiss);
 }
 
+static void step_group(descent *state) {
+    const lcs_exact *exact = state->exact;
+    lcs_group *group = &state->group;
+    size_t moving = 0, furthest[GROUP_SIZE];
+    for (size_t k = 0; k < state->active; k++) {
+        size_t i = state->order[k];
+        bool inside = state->alpha[i] > 0 && state->alpha[i] < exact->bound;
+        state->drift[k] = inside ? fabs(state->alpha[i] - state->earlier[i]) : 0;
+        moving += state->drift[k] > 0;
+    }
+    group->count = LCS_MIN(moving, GROUP_SIZE);
+    gsl_sort_largest_index(furthest, group->count, state->drift, 1, state->active);
+    for (size_t k = 0; k < group->count; k++)
+        group->rows[k] = state->order[furthest[k]];
+    lcs_group_solve(group, exact, state->w, state->alpha, state->bias_weight);
+    for (size_t k = 0; k < group->count; k++)
+        set_multiplier(state, group->rows[k], group->alpha[k]);
+    state->visits += 0.25 * (double)(group->count * group->count);
+}
+
+/* Keeps the start's multipliers and bias, and makes w agree with them. */
 static lcs_status start(descent *state, lcs_error *error) {
     const lcs_exact *exact = state->exact;
     double b = state->w[exact->rows.features];
@@ -75,29 +115,47 @@ static lcs_status start(descent *state, lcs_error *error) {
         if (alpha > 0)
             set_multiplier(state, i, LCS_MIN(alpha, exact->bound));
     }
-    if (lcs_exact_free_bias(exact))
-        state->w[exact->rows.features] = b;
+    state->w[exact->rows.features] = b;
     return LCS_OK;
 }
 
+/* Starts with all rows, and goes on until the estimated gap is within `goal`, or time is up. */
+static lcs_status descend(descent *state, double goal, double most_visits, double *estimate,
+                          lcs_error *error) {
+    lcs_exact *exact = state->exact;
+    state->active = exact->rows.count;
+    state->shrink_above = INFINITY;
+    do {
+        LCS_TRY(lcs_control_check(exact->control, error));
+        if (exact->iterations % CYCLE == SETTLING)
+            memcpy(state->earlier, state->alpha, exact->rows.count * sizeof *state->alpha);
+        if (exact->iterations % CYCLE == 0 && exact->iterations > CYCLE)
+            step_group(state);
+        *estimate = pass(state) / state->sum;
+        exact->iterations++;
+    } while (*estimate > goal && state->visits < most_visits);
+    return LCS_OK;
+}
+
+/* The estimate is only a guide to when a certificate, which costs two passes, is worth asking for.
+ */
 static lcs_status iterate(descent *state, double budget, lcs_error *error) {
     lcs_exact *exact = state->exact;
-    double rows = (double)exact->rows.count, goal = 1e-2;
+    double rows = (double)exact->rows.count, goal = exact->tolerance, estimate;
     double most_visits = rows * budget / (2 * lcs_pass_seconds(&exact->shape));
     LCS_TRY(start(state, error));
-    while (true) {
-        state->active = exact->rows.count;
-        state->shrink_above = INFINITY;
-        double worst, until = fmin(most_visits, 2 * state->visits + 50 * rows);
-        do {
-            LCS_TRY(lcs_control_check(exact->control, error));
-            worst = pass(state);
-            exact->iterations++;
-        } while (worst > goal && state->visits < until);
-        if (lcs_exact_offer(exact, state->w, state->alpha) || state->visits >= most_visits)
-            return LCS_OK;
-        goal = worst * fmax(0.01, 0.5 * exact->tolerance / lcs_exact_gap(exact));
+    while (state->visits < most_visits) {
+        LCS_TRY(descend(state, goal, fmin(most_visits, 1.5 * state->visits + 30 * rows), &estimate,
+                        error));
+        if (lcs_exact_offer(exact, state->w, state->alpha))
+            break;
+        goal = estimate * fmax(0.01, 0.7 * exact->tolerance / lcs_exact_gap(exact));
     }
+    return LCS_OK;
+}
+
+static double bias_weight(const lcs_exact *exact) {
+    return fmin(0.05 * lcs_exact_typical_square(exact), lcs_exact_bias_weight(exact));
 }
 
 lcs_status lcs_solve_by_descent(lcs_exact *exact, lcs_point *point, double budget,
@@ -107,11 +165,13 @@ lcs_status lcs_solve_by_descent(lcs_exact *exact, lcs_point *point, double budge
     descent state = {.exact = exact,
                      .w = point->w,
                      .alpha = point->alpha,
-                     .bias_weight =
-                         lcs_exact_bias_weight(exact) * (lcs_exact_free_bias(exact) ? 0.02 : 1),
+                     .bias_weight = bias_weight(exact),
                      .curvature = LCS_NEW(&pool, double, count),
                      .order = LCS_NEW(&pool, uint32_t, count),
-                     .stream = lcs_stream_open(0, LCS_STREAM_SOLVER, count, 0)};
+                     .stream = lcs_stream_open(0, LCS_STREAM_SOLVER, count, 0),
+                     .group = lcs_group_new(exact, GROUP_SIZE, &pool),
+                     .earlier = LCS_NEW(&pool, double, count),
+                     .drift = LCS_NEW(&pool, double, count)};
     lcs_status status = lcs_pool_check(&pool, error);
     if (status == LCS_OK)
         status = iterate(&state, budget, error);

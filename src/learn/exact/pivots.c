@@ -14,6 +14,7 @@
 #include "learn/exact/factor.h"
 #include "learn/exact/kinks.h"
 #include "learn/exact/methods.h"
+#include "learn/exact/watch.h"
 
 typedef struct {
     lcs_exact *exact;
@@ -21,21 +22,22 @@ typedef struct {
     bool *is_held;
     size_t *held;
     lcs_factor factor; /* of the held rows, with the bias as a constant feature */
-    double bias_weight;
+    double
+        *edges; /* the diagonal of its inverse: squared lengths of the steps that free each row */
+    double bias_weight, spread;
     double *slack;             /* each margin less its target */
     double *residual;          /* A' alpha - H w */
     double *direction, *rates; /* of w, and of each margin */
     double *per_held, *dense_row;
     lcs_kink *kinks;
-    double spent;
+    lcs_watch watch; /* only these rows' slacks are kept up to date */
 } pivoting;
 
 /* Targets a little above 1, and all different, keep repeated rows from reaching their kinks
  * together, which could make the method cycle. The gap grows by about as little. */
 static double target(const pivoting *state, size_t row) {
-    double spread = 1e-3 * LCS_MIN(state->exact->tolerance, 1e-6);
     uint32_t hash = (uint32_t)(row + 1) * 2654435761U;
-    return 1 + spread * 0x1p-32 * (double)((hash ^ (hash >> 15)) * 2246822519U);
+    return 1 + state->spread * 0x1p-32 * (double)((hash ^ (hash >> 15)) * 2246822519U);
 }
 
 static void set_multiplier(pivoting *state, size_t row, double alpha) {
@@ -53,32 +55,50 @@ static bool hold(pivoting *state, size_t row) {
         state->per_held[k] = lcs_exact_margin(exact, state->held[k], state->dense_row);
     double square = lcs_exact_margin(exact, row, state->dense_row);
     state->is_held[row] = lcs_factor_add(&state->factor, state->per_held, square, x->label);
-    if (state->is_held[row])
-        state->held[count] = row;
-    return state->is_held[row];
+    if (!state->is_held[row])
+        return false;
+    state->held[count] = row;
+    double *column = state->per_held;
+    lcs_factor_inverse_column(&state->factor, count, column);
+    state->edges[count] = 0;
+    for (size_t k = 0; k <= count; k++)
+        state->edges[k] += column[k] * column[k] / column[count];
+    return true;
 }
 
-/* Lets go of the row whose multiplier is furthest out of bounds, if there is one. */
-static bool release_worst(pivoting *state) {
-    double bound = state->exact->bound, worst = 0, largest = 0;
+static void release(pivoting *state, size_t place) {
+    size_t row = state->held[place];
+    double *column = state->per_held;
+    lcs_factor_inverse_column(&state->factor, place, column);
+    for (size_t from = 0, to = 0; from < state->factor.count; from++) {
+        double edge = state->edges[from] - column[from] * column[from] / column[place];
+        state->edges[to] = LCS_MAX(edge, 1e-8 * state->edges[from]);
+        state->held[to] = state->held[from];
+        to += from != place;
+    }
+    lcs_factor_remove(&state->factor, place);
+    state->is_held[row] = false;
+    set_multiplier(state, row, state->alpha[row] < 0 ? 0 : state->exact->bound);
+}
+
+/* Of the rows whose multipliers are out of bounds, lets go of the one that gives the steepest fall.
+ */
+static bool release_steepest(pivoting *state, double least) {
+    double steepest = least, largest = 0;
     size_t place = 0;
+    for (size_t k = 0; k < state->factor.count; k++)
+        largest = LCS_MAX(largest, state->alpha[state->held[k]]);
     for (size_t k = 0; k < state->factor.count; k++) {
-        double alpha = state->alpha[state->held[k]], excess = LCS_MAX(-alpha, alpha - bound);
-        largest = LCS_MAX(largest, alpha);
-        if (excess > worst) {
-            worst = excess;
+        double alpha = state->alpha[state->held[k]],
+               excess = LCS_MAX(-alpha, alpha - state->exact->bound);
+        if (excess > 1e-11 * largest && excess * excess > steepest * state->edges[k]) {
+            steepest = excess * excess / state->edges[k];
             place = k;
         }
     }
-    if (worst <= 1e-11 * largest)
-        return false;
-    size_t row = state->held[place];
-    lcs_factor_remove(&state->factor, place);
-    memmove(state->held + place, state->held + place + 1,
-            (state->factor.count - place) * sizeof *state->held);
-    state->is_held[row] = false;
-    set_multiplier(state, row, state->alpha[row] < 0 ? 0 : bound);
-    return true;
+    if (steepest > least)
+        release(state, place);
+    return steepest > least;
 }
 
 /* Finds the way to the quadratic's minimum, and gives the held rows their multipliers there. */
@@ -110,8 +130,13 @@ static size_t find_kinks(pivoting *state, double fall, double curvature) {
     const lcs_exact *exact = state->exact;
     double reach = curvature > 0 ? 1 : INFINITY;
     size_t count = 0;
-    lcs_exact_margins(exact, state->direction, state->rates);
-    for (size_t i = 0; i < exact->rows.count; i++) {
+    for (size_t k = 0; k < state->watch.count; k++) {
+        size_t i = state->watch.list[k];
+        state->rates[i] =
+            state->is_held[i] ? -state->slack[i] : lcs_exact_margin(exact, i, state->direction);
+    }
+    for (size_t k = 0; k < state->watch.count; k++) {
+        size_t i = state->watch.list[k];
         double side = state->alpha[i] > 0 ? 1 : -1;
         double approach = side * state->rates[i], distance = -side * state->slack[i];
         if (!(distance < reach * approach) || !(approach > 0) || state->is_held[i])
@@ -128,7 +153,8 @@ static void move(pivoting *state, double step) {
     const lcs_exact *exact = state->exact;
     lcs_axpy(step, state->direction, state->w, exact->width);
     lcs_axpy(-step, state->direction, state->residual, exact->width - lcs_exact_free_bias(exact));
-    lcs_axpy(step, state->rates, state->slack, exact->rows.count);
+    for (size_t k = 0; k < state->watch.count; k++)
+        state->slack[state->watch.list[k]] += step * state->rates[state->watch.list[k]];
 }
 
 static void cross(pivoting *state, size_t row) {
@@ -150,27 +176,35 @@ static bool take_step(pivoting *state) {
     }
     double curvature = lcs_exact_inner(exact, state->direction, state->direction);
     double fall = sliding ? fabs(imbalance) - 0.5 * exact->bound : curvature;
-    size_t count = fall > 0 ? find_kinks(state, fall, curvature) : 0;
     if (fall == 0)
         return true;
+    size_t count = find_kinks(state, fall, curvature);
     lcs_minimum minimum = lcs_kinks_search(state->kinks, count, fall, curvature);
+    if (sliding && !minimum.stop)
+        minimum.step = minimum.crossed_count > 0 ? minimum.crossed[0].at : 1;
     move(state, minimum.step);
     for (size_t k = 0; k < minimum.crossed_count; k++)
         cross(state, minimum.crossed[k].row);
     if (minimum.stop && !hold(state, minimum.stop->row))
         cross(state, minimum.stop->row);
-    return !minimum.stop && minimum.crossed_count == 0;
+    return !sliding && !minimum.stop && minimum.crossed_count == 0;
 }
 
-/* Computes afresh all that the steps only update. */
-static void refresh(pivoting *state) {
+/* Computes every slack afresh, and returns how many rows had crossed the margin unseen. */
+static size_t look_at_all(pivoting *state) {
     const lcs_exact *exact = state->exact;
+    size_t missed = 0;
+    lcs_exact_margins(exact, state->w, state->slack);
     for (size_t i = 0; i < exact->rows.count; i++) {
-        state->slack[i] = lcs_exact_margin(exact, i, state->w) - target(state, i);
-        if (!state->is_held[i])
-            state->alpha[i] = state->slack[i] < 0 ? exact->bound : 0;
+        state->slack[i] -= target(state, i);
+        double wrong_by = state->alpha[i] > 0 ? state->slack[i] : -state->slack[i];
+        if (wrong_by > 1e-3 * state->spread && !state->is_held[i]) {
+            cross(state, i);
+            missed++;
+        }
     }
-    lcs_exact_residual(exact, state->w, state->alpha, state->residual);
+    lcs_watch_choose(&state->watch, state->slack, state->is_held, state->factor.count, missed);
+    return missed;
 }
 
 /* Holds the rows that the start has on the margin, and moves w the least that puts them there. */
@@ -185,24 +219,45 @@ static lcs_status start(pivoting *state, lcs_error *error) {
     }
     aim(state);
     lcs_axpy(1, state->direction, state->w, exact->width);
-    refresh(state);
+    memset(state->alpha, 0, exact->rows.count * sizeof *state->alpha);
+    memset(state->residual, 0, exact->width * sizeof *state->residual);
+    lcs_axpy(-1, state->w, state->residual, exact->width - lcs_exact_free_bias(exact));
+    look_at_all(state);
     return LCS_OK;
+}
+
+/* Letting rows go before the minimum is reached saves many steps when many rows are held, but
+ * zigzags when few are. So the fall that it promises must pass a share of the fall still left,
+ * and that share grows as the steps add up. */
+static double least_fall(const pivoting *state) {
+    double caution = 4 + 0.01 * (double)state->exact->iterations;
+    double share = caution / (caution + (double)state->factor.count);
+    return share * share * share * lcs_exact_inner(state->exact, state->residual, state->residual);
+}
+
+static double step_seconds(const pivoting *state) {
+    lcs_shape shape = state->exact->shape;
+    double held = (double)state->factor.count;
+    shape.rows = state->watch.count * 3 / 2 + 2 * state->factor.count;
+    return lcs_pass_seconds(&shape) + 5e-10 * held * held;
 }
 
 static lcs_status iterate(pivoting *state, double budget, lcs_error *error) {
     lcs_exact *exact = state->exact;
-    double pass = lcs_pass_seconds(&exact->shape);
     LCS_TRY(start(state, error));
-    for (int offers = 0; offers < 4 && state->spent < budget; exact->iterations++) {
+    for (int offers = 0; offers < 4 && budget > 0; exact->iterations++) {
         LCS_TRY(lcs_control_check(exact->control, error));
-        double held = (double)state->factor.count;
-        state->spent += pass * (1 + 3 * held / (double)exact->rows.count) + 3e-10 * held * held;
-        if (!take_step(state) || release_worst(state))
+        budget -= step_seconds(state);
+        bool at_minimum = take_step(state);
+        bool settled = !release_steepest(state, at_minimum ? 0 : least_fall(state)) && at_minimum;
+        if (!settled && !lcs_watch_due(&state->watch))
+            continue;
+        if (look_at_all(state) > 0 || !settled)
             continue;
         if (lcs_exact_offer(exact, state->w, state->alpha))
             break;
         offers++;
-        refresh(state);
+        lcs_exact_residual(exact, state->w, state->alpha, state->residual);
     }
     return LCS_OK;
 }
@@ -218,6 +273,9 @@ lcs_status lcs_solve_by_pivots(lcs_exact *exact, lcs_point *point, double budget
                       .is_held = point->on_margin,
                       .held = LCS_NEW(&pool, size_t, capacity),
                       .factor = lcs_factor_new(capacity, &pool),
+                      .edges = LCS_NEW(&pool, double, capacity),
+                      .spread = 1e-3 * fmin(exact->tolerance, 1e-6),
+                      .watch = lcs_watch_new(count, &pool),
                       .bias_weight = lcs_exact_bias_weight(exact),
                       .slack = LCS_NEW(&pool, double, count),
                       .residual = LCS_NEW(&pool, double, exact->width),

@@ -2,39 +2,46 @@
 
 #include <math.h>
 
-/* Numbers the features in use from 1 in `renumbered`, and returns how many they are. */
-static size_t number_features(lcs_rows rows, uint32_t *renumbered) {
-    for (size_t i = 0; i < rows.count; i++)
-        for (size_t k = 0; k < rows.row[i].length; k++)
-            renumbered[lcs_row_feature(&rows.row[i], k)] = 1;
-    uint32_t used = 0;
+/* Marks the features in use, and returns how many they are. */
+static size_t mark_features(lcs_rows rows, bool *in_use) {
+    for (size_t i = 0; i < rows.count; i++) {
+        lcs_row row = rows.row[i];
+        for (size_t k = 0; k < row.length; k++)
+            in_use[lcs_row_feature(&row, k)] = true;
+    }
+    size_t used = 0;
     for (size_t j = 0; j < rows.features; j++)
-        if (renumbered[j])
-            renumbered[j] = ++used;
+        used += in_use[j];
     return used;
 }
 
 /* Dense rows need no change: they hold a prefix of the features, which keeps its numbers. */
 static lcs_status drop_unused_features(lcs_exact *exact, size_t values, lcs_error *error) {
     lcs_rows rows = exact->rows;
-    uint32_t *renumbered = LCS_NEW(exact->pool, uint32_t, rows.features);
+    bool *in_use = LCS_NEW(exact->pool, bool, rows.features);
     LCS_TRY(lcs_pool_check(exact->pool, error));
-    size_t used = number_features(rows, renumbered);
-    if (2 * used > rows.features)
+    size_t used = mark_features(rows, in_use);
+    /* Renumbering takes a pass or two. It pays if the features outnumber the values, or if it makes
+     * a factor over them affordable. */
+    if (2 * used > rows.features || (rows.features < values && used > rows.count))
         return LCS_OK;
+    uint32_t *renumbered = LCS_NEW(exact->pool, uint32_t, rows.features);
     uint32_t *original = LCS_NEW(exact->pool, uint32_t, used);
     uint32_t *index = LCS_NEW(exact->pool, uint32_t, values);
     lcs_row *copies = lcs_pool_copy(exact->pool, rows.row, rows.count, sizeof *copies);
     LCS_TRY(lcs_pool_check(exact->pool, error));
-    for (uint32_t j = 0; j < rows.features; j++)
-        if (renumbered[j])
-            original[renumbered[j] - 1] = j;
+    for (uint32_t j = 0, next = 0; j < rows.features; j++) {
+        if (in_use[j]) {
+            original[next] = j;
+            renumbered[j] = next++;
+        }
+    }
     for (size_t i = 0; i < rows.count; i++) {
         if (copies[i].layout != LCS_ROW_SPARSE)
             continue;
         copies[i].index = index;
         for (size_t k = 0; k < copies[i].length; k++)
-            *index++ = renumbered[rows.row[i].index[k]] - 1;
+            *index++ = renumbered[rows.row[i].index[k]];
     }
     exact->rows = (lcs_rows){copies, rows.count, used};
     exact->original = original;
@@ -131,12 +138,16 @@ double lcs_exact_inner(const lcs_exact *exact, const double *u, const double *v)
     return lcs_dot(u, v, exact->width - lcs_exact_free_bias(exact));
 }
 
-double lcs_exact_bias_weight(const lcs_exact *exact) {
-    if (!lcs_exact_free_bias(exact))
-        return exact->objective.bias == LCS_BIAS_PENALIZED;
+double lcs_exact_typical_square(const lcs_exact *exact) {
     size_t sampled = LCS_MIN(exact->rows.count, 64);
     double sum = 0;
     for (size_t i = 0; i < sampled; i++)
         sum += lcs_row_squared_norm(&exact->rows.row[i * exact->rows.count / sampled]);
     return sum > 0 ? sum / (double)sampled : 1;
+}
+
+double lcs_exact_bias_weight(const lcs_exact *exact) {
+    if (lcs_exact_free_bias(exact))
+        return lcs_exact_typical_square(exact);
+    return exact->objective.bias == LCS_BIAS_PENALIZED;
 }

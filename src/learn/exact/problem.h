@@ -78,8 +78,11 @@ void lcs_exact_residual(const lcs_exact *exact, const double *w, const double *a
 /* u' H v */
 double lcs_exact_inner(const lcs_exact *exact, const double *u, const double *v);
 
+/* The mean squared length of a few rows, or 1 if that is 0. */
+double lcs_exact_typical_square(const lcs_exact *exact);
+
 /* Methods that cannot leave b out of the norm give it a constant feature instead, and correct for
- * that. This is the feature's square: 0 or 1, or for a free bias a typical squared row length. */
+ * that. This is the feature's square: 0 or 1, or for a free bias a typical one. */
 double lcs_exact_bias_weight(const lcs_exact *exact);
 
 static inline lcs_status lcs_overflowed(lcs_error *error) {

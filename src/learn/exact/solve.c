@@ -98,7 +98,7 @@ static lcs_status solve_hinge(lcs_exact *exact, lcs_point *point, bool warm, lcs
     bool sparse = lcs_is_sparse(&exact->shape);
     if (order > LCS_LARGEST_FACTOR)
         return lcs_solve_by_descent(exact, point, MOST_DESCENT_PASSES * pass, error);
-    if (order <= SMALL_ORDER || (warm && !sparse))
+    if (sparse ? exact->width <= SMALL_ORDER : order <= SMALL_ORDER || warm)
         LCS_TRY(lcs_solve_by_pivots(exact, point, 3 * budget, error));
     else
         LCS_TRY(lcs_solve_by_descent(exact, point, sparse ? budget : 0.2 * budget, error));
