@@ -57,7 +57,7 @@ static double pass(descent *state) {
     double worst = 0, gap = 0, *b = &state->w[exact->rows.features];
     for (size_t k = state->active; k > 1; k--)
         swap(state->order, k - 1, lcs_stream_below(&state->stream, (uint32_t)k));
-    state->visits += (double)state->active;
+    state->visits += (double)state->active + 0.01 * (double)exact->rows.count;
     for (size_t k = state->active; k-- > 0;) {
         if (k >= PREFETCH_AHEAD)
             lcs_row_prefetch(&exact->rows.row[state->order[k - PREFETCH_AHEAD]]);
@@ -76,7 +76,8 @@ static double pass(descent *state) {
     }
     double amiss = state->signed_sum - (lcs_exact_free_bias(exact) ? 0 : *b);
     *b += state->bias_weight * amiss;
-    state->shrink_above = worst;
+    /* A bias that is still on its way will bring back rows that now look settled. */
+    state->shrink_above = worst + 10 * fabs(state->bias_weight * amiss);
     return gap + fabs(*b * amiss);
 }
 
@@ -115,6 +116,9 @@ static lcs_status start(descent *state, lcs_error *error) {
         if (alpha > 0)
             set_multiplier(state, i, LCS_MIN(alpha, exact->bound));
     }
+    /* With w = 0, the best free bias is the label of the larger class. */
+    if (state->sum == 0 && lcs_exact_free_bias(exact))
+        b = (2 * exact->positives > exact->rows.count) - (2 * exact->positives < exact->rows.count);
     state->w[exact->rows.features] = b;
     return LCS_OK;
 }
@@ -133,7 +137,7 @@ static lcs_status descend(descent *state, double goal, double most_visits, doubl
             step_group(state);
         *estimate = pass(state) / state->sum;
         exact->iterations++;
-    } while (*estimate > goal && state->visits < most_visits);
+    } while (*estimate > goal && state->active > 0 && state->visits < most_visits);
     return LCS_OK;
 }
 
