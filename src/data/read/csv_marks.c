@@ -39,8 +39,8 @@ static lcs_status fail_on_text(const lcs_csv *csv, size_t column, lcs_error *err
         : csv->reader->part == LCS_TEST_PART                ? "correct it, or remove the row"
         : csv->columns[column].has_numbers
             ? "correct it, or add the column to onehot (a feature for each value) or to ignore"
-            : "add the column to onehot (a feature for each value) or to ignore, or make it the "
-              "label";
+            : "add the column to onehot (a feature for each value) or to ignore, or set label to "
+              "it if it holds the classes";
     bool top = !csv->named && csv->record.start.line == csv->body.line;
     return LCS_FAIL(error, LCS_BAD_INPUT, "%s holds '%.*s', which is not a finite number; %s%s",
                     lcs_csv_column_title(csv, column).text, LCS_SHOWN(field), remedy,
