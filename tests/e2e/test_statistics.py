@@ -70,8 +70,8 @@ def test_compare_is_scipys_paired_test():
                              ("p_adjusted", holm(test.pvalue))]:
         np.testing.assert_allclose(numbers(rows, column), expected, rtol=1e-6)
     assert [row["winner"] for row in rows] == [
-        "" if p > 0.05 else "A" if t > 0 else "B" for p,
-                                               t in zip(holm(test.pvalue), test.statistic)]
+        "" if p > 0.05 else "A" if t > 0 else "B"
+        for p, t in zip(holm(test.pvalue), test.statistic)]
 
     row, = csv_rows(*arguments, "--csv", "--average", "--where", "size>=40")
     test = stats.ttest_rel(a[:, 2:].mean(axis=1), b[:, 2:].mean(axis=1))

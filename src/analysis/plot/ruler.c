@@ -123,7 +123,7 @@ void lcs_ruler_write(const lcs_ruler *ruler, const char *axis, lcs_text *script)
     for (size_t i = 0; i < ruler->count; i++)
         lcs_text_printf(script, "%s'%s' %.17g", i ? ", " : "", ruler->texts[i].text,
                         ruler->ticks[i]);
-    for (size_t i = 0; i < scale->category_count; i++) {
+    for (size_t i = 0; scale->categories && i < scale->category_count; i++) {
         lcs_text_add(script, i ? ", " : "");
         add_category(script, scale->categories[i], ruler->widest);
         lcs_text_printf(script, " %zu", i);
