@@ -24,10 +24,10 @@ typedef struct {
 } lcs_dual;
 
 /* Finds the best b for the present w, and then both objectives, over all rows. */
-void lcs_dual_measure(lcs_dual *dual);
+void lcs_dual_measure(lcs_dual *self);
 
 /* Replaces the `previous` rows in `block` by `size` rows: some of those that were left between
  * their bounds, and the rows that are furthest from optimal in either direction. */
-void lcs_dual_choose(lcs_dual *dual, uint32_t *block, size_t previous, size_t size);
+void lcs_dual_choose(lcs_dual *self, uint32_t *block, size_t previous, size_t size);
 
 #endif

@@ -69,7 +69,8 @@ static lcs_status choose_layout(const lcs_problem *problem, lcs_share share, lay
                                 lcs_error *error) {
     double budget;
     LCS_TRY(read_budget(&budget, error));
-    double entries = budget / (double)entry_bytes(plan->single);
+    double entries =
+        budget / (double)(entry_bytes(plan->single) * LCS_MAX(problem->control->ranks, 1));
     size_t rows = problem->rows.count, side = (size_t)sqrt(entries);
     plan->first_column = share.first;
     if (share.count == rows && rows <= side) {

@@ -8,7 +8,7 @@
 #include "learn/learner.h"
 
 enum {
-    LCS_GRAM_DEFAULT_MB = 512,    /* the budget of a rank, unless LCSWEEP_KERNEL_MB gives another */
+    LCS_GRAM_DEFAULT_MB = 512, /* for a fit, on however many ranks; LCSWEEP_KERNEL_MB changes it */
     LCS_GRAM_DEFAULT_SIDE = 11585 /* of the square of floats that fills it */
 };
 

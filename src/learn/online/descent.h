@@ -39,7 +39,7 @@ typedef struct {
 
 /* Begins a step on row i, given v.x, and returns the multiple of that row which the caller must add
  * to v. lcs_iterate_count then ends the step. */
-double lcs_descent_step(lcs_descent *descent, size_t i, double v_dot_x);
+double lcs_descent_step(lcs_descent *self, size_t i, double v_dot_x);
 
 /* Members of lcs_learner. */
 lcs_status lcs_descent_fit(const lcs_problem *problem, lcs_fit *fits, lcs_error *error);
