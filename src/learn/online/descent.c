@@ -44,7 +44,7 @@ double lcs_descent_step(lcs_descent *self, size_t i, double v_dot_x) {
     return change;
 }
 
-/* For a comparator of this squared length. docs/kernel-learners.md derives the three. */
+/* The bounds of online gradient descent, for a comparator of this squared length. */
 static double regret_bound(const lcs_descent *self, double steps, double squared_norm,
                            const lcs_tally *tally) {
     double rate = rate_at(self, steps), squared_gradient = self->largest_diagonal;
