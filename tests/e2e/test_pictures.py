@@ -155,7 +155,8 @@ def test_users_text_stays_text_in_a_plot():
     drawing = Drawing(output)
     assert squeezed("".join(drawing.texts)).count(squeezed(HOSTILE)) == 4
     assert not list(drawing.root.iter(f"{SVG}script"))
-    assert squeezed(HOSTILE) in squeezed("".join(plot(hostile(), "-x", "learner.name").texts))
+    ticked = plot(hostile(), "-x", "learner.name", "--where", "size=10")
+    assert squeezed("".join(ticked.texts)).count(squeezed(HOSTILE)) == 3
     assert not Path("pwned").exists()
 
 

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "analysis/markup.h"
 #include "analysis/plot/gnuplot.h"
 
 enum {
@@ -30,7 +29,7 @@ static void set_range(lcs_ruler *ruler, lcs_extent data, double margin) {
     bool low_fixed = !isnan(scale->low), high_fixed = !isnan(scale->high);
     double low = forward(scale, low_fixed ? scale->low : isnan(data.low) ? 1 : data.low);
     double high = forward(scale, high_fixed ? scale->high : isnan(data.high) ? 1 : data.high);
-    double pad = scale->categories ? 0.5 : margin * (high - low);
+    double pad = scale->categories && margin > 0 ? 0.5 : margin * (high - low);
     if (!(high - low > 1e-9 * fabs(high))) {
         low = high = high_fixed ? high : low;
         pad = scale->log || scale->categories || high == 0 ? 0.5 : 0.01 * fabs(high);
@@ -102,31 +101,28 @@ lcs_ruler lcs_ruler_make(const lcs_plot_axis *scale, lcs_extent data, double mar
     return ruler;
 }
 
-/* gnuplot takes a tick's text for a format, so percent signs are doubled. */
-static void add_category(lcs_text *script, const char *name, size_t width) {
-    lcs_text lines = {0}, format = {0};
-    lcs_text_add_wrapped(&lines, name, width);
-    for (const char *c = lcs_text_string(&lines); *c; c++)
-        lcs_text_append(&format, *c == '%' ? "%%" : c, *c == '%' ? 2 : 1);
-    lcs_gnuplot_add_string(script, lcs_text_string(&format), SIZE_MAX);
-    script->failed |= lines.failed || format.failed;
-    lcs_text_free(&lines);
-    lcs_text_free(&format);
+/* As a label, since gnuplot takes a tick's text for a format and cuts it short. */
+static void add_category(const lcs_ruler *ruler, size_t index, bool horizontal, lcs_text *script) {
+    lcs_text_add(script, "set label ");
+    lcs_gnuplot_add_string(script, ruler->scale->categories[index], ruler->widest);
+    if (horizontal)
+        lcs_text_printf(script, " at first %zu, graph 0 center offset 0,-1.2 noenhanced\n", index);
+    else
+        lcs_text_printf(script, " at graph 0, first %zu right offset -1,0 noenhanced\n", index);
 }
 
 void lcs_ruler_write(const lcs_ruler *ruler, const char *axis, lcs_text *script) {
     const lcs_plot_axis *scale = ruler->scale;
     lcs_text_printf(script, "set %srange [%.17g:%.17g]\n%sset logscale %s\n", axis, ruler->low,
                     ruler->high, scale->log ? "" : "un", axis);
-    lcs_text_printf(script, "set %stics out nomirror scale 0.5 %senhanced (", axis,
-                    scale->categories ? "no" : "");
+    lcs_text_printf(script, "set %stics out nomirror scale 0.5 (", axis);
     for (size_t i = 0; i < ruler->count; i++)
         lcs_text_printf(script, "%s'%s' %.17g", i ? ", " : "", ruler->texts[i].text,
                         ruler->ticks[i]);
-    for (size_t i = 0; scale->categories && i < scale->category_count; i++) {
-        lcs_text_add(script, i ? ", " : "");
-        add_category(script, scale->categories[i], ruler->widest);
-        lcs_text_printf(script, " %zu", i);
-    }
+    for (size_t i = 0; i < scale->category_count; i++)
+        lcs_text_printf(script, "%s'' %zu", i ? ", " : "", i);
     lcs_text_add(script, ")\n");
+    for (size_t i = 0; scale->categories && i < scale->category_count; i++)
+        if ((double)i >= ruler->low && (double)i <= ruler->high)
+            add_category(ruler, i, *axis == 'x', script);
 }
