@@ -1,9 +1,18 @@
 # `make bench` runs every benchmark; `make bench BENCH='linear growth'` only those.
 BENCH ?= $(patsubst tests/bench/bench_%.py,%,$(sort $(wildcard tests/bench/bench_*.py)))
+COUNTED := $(BUILD)/tests/bench/counted
+COUNTED_CALLS := lcs_dot_single lcs_axpy_single drot_ dtrsv_ dsyrk_ lcs_solve_by_pivots \
+	lcs_solve_by_descent lcs_solve_by_interior
 
+$(COUNTED).o: FILE_CFLAGS := -Wno-pedantic
+$(COUNTED): $(COUNTED).o $(OBJECTS)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@ $(COUNTED_CALLS:%=-Wl,--wrap=%) $(LIBS)
+
+# One benchmark's miss does not keep the others from running.
 .PHONY: bench
-bench: all
-	@set -e; for name in $(BENCH); do \
+bench: all $(COUNTED)
+	@missed=; for name in $(BENCH); do \
 		printf '\n== %s\n' $$name; \
-		LCSWEEP=$(abspath $(PROGRAM)) $(PYTHON) tests/bench/bench_$$name.py; \
-	done
+		LCSWEEP=$(abspath $(PROGRAM)) $(PYTHON) tests/bench/bench_$$name.py || missed="$$missed $$name"; \
+	done; \
+	[ -z "$$missed" ] || { echo "bench: failed or missed a target:$$missed" >&2; exit 1; }

@@ -42,14 +42,19 @@ static inline lcs_rows lcs_rows_prefix(lcs_rows rows, size_t count) {
     return rows;
 }
 
-/* Asks for the start of a row that is about to be read; the hardware then fetches the rest. */
-static inline void lcs_row_prefetch(const lcs_row *row) {
-    const size_t line = 64, lines = 12;
-#pragma GCC unroll 12
-    for (size_t k = 0; k < lines; k++)
-        __builtin_prefetch((const void *)((uintptr_t)row->values + k * line));
-    for (size_t k = 0; row->index && k < lines / 2; k++)
-        __builtin_prefetch((const void *)((uintptr_t)row->index + k * line));
+/* Asks for the start of a row that is about to be read; the hardware then fetches the rest.
+ * GCC would drop a call to this as having no effect, so it must be inlined first. */
+static inline __attribute__((always_inline)) void lcs_row_prefetch(const lcs_row *row) {
+    enum {
+        LINE = 64,
+        MOST = 16 * LINE
+    };
+    size_t size = LCS_MIN(
+        row->length * (row->layout == LCS_ROW_SINGLE ? sizeof(float) : sizeof(double)), MOST);
+    for (size_t at = 0; at < size; at += LINE)
+        __builtin_prefetch((const char *)row->values + at);
+    for (size_t at = 0; row->layout == LCS_ROW_SPARSE && at < size / 2; at += LINE)
+        __builtin_prefetch((const char *)row->index + at);
 }
 
 double lcs_row_dot(const lcs_row *row, const double *w);

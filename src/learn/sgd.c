@@ -32,21 +32,25 @@ static void fold_scale(descent *run) {
     run->scale_sum = 0;
 }
 
+static inline void add_row(descent *run, const lcs_row *row, double move) {
+    lcs_row_axpy(row, move / run->scale, run->v);
+    if (run->averaging)
+        lcs_row_axpy(row, -run->scale_sum * move / run->scale, run->rest);
+    if (run->objective.bias == LCS_BIAS_FREE)
+        run->b += LCS_SGD_BIAS_RATE * move;
+}
+
+/* The hinge loss takes a branch and not a factor, so that the CPU can run ahead of the margin. */
 static inline void step(descent *run, const lcs_row *row, double rate) {
     double margin = row->label * (run->scale * lcs_row_dot(row, run->v) + run->b);
-    double slope = lcs_loss_descent(run->objective.loss, margin);
     run->scale *= 1 - rate * run->objective.lambda;
     /* Far from 1, the two parts of the sum of iterates would cancel. */
     if (lcs_sgd_scale_is_far(run->scale))
         fold_scale(run);
-    if (slope != 0) {
-        double move = rate * slope * row->label;
-        lcs_row_axpy(row, move / run->scale, run->v);
-        if (run->averaging)
-            lcs_row_axpy(row, -run->scale_sum * move / run->scale, run->rest);
-        if (run->objective.bias == LCS_BIAS_FREE)
-            run->b += LCS_SGD_BIAS_RATE * move;
-    }
+    if (run->objective.loss.type != LCS_LOSS_HINGE)
+        add_row(run, row, rate * lcs_loss_descent(run->objective.loss, margin) * row->label);
+    else if (margin <= 1)
+        add_row(run, row, rate * row->label);
     if (run->averaging) {
         run->scale_sum += run->scale;
         run->b_sum += run->b;
@@ -57,13 +61,13 @@ static inline void step(descent *run, const lcs_row *row, double rate) {
 static lcs_status run_epoch(descent *run, const lcs_problem *problem, double eta0, size_t epoch,
                             lcs_error *error) {
     lcs_rows rows = problem->rows;
-    double decay = run->objective.lambda * eta0, t = (double)epoch * (double)rows.count;
+    double slowing = run->objective.lambda * eta0, t = (double)epoch * (double)rows.count;
     for (size_t i = 0; i < rows.count; i++) {
         if (i % ROWS_BETWEEN_CHECKS == 0)
             LCS_TRY(lcs_control_check(problem->control, error));
         if (i + PREFETCH_AHEAD < rows.count)
             lcs_row_prefetch(&rows.row[i + PREFETCH_AHEAD]);
-        double divisor = 1 + decay * t++;
+        double divisor = 1 + slowing * t++;
         /* Square roots are exactly rounded on every CPU, and pow is not. */
         if (run->rest)
             divisor = sqrt(divisor * sqrt(divisor));
@@ -131,18 +135,15 @@ static lcs_status fit(const lcs_problem *problem, lcs_fit *fits, lcs_error *erro
 }
 
 static double cost(const lcs_config *const *configs, size_t count, const lcs_shape *shape) {
-    bool sparse = shape->values_per_row < (double)shape->features;
-    double visit = 6e-9 + shape->values_per_row * (sparse ? 7e-10 : 7e-11);
-    if (!lcs_config_is(configs[0], "loss", "hinge"))
-        visit = 2 * visit + 2e-8;
-    double visits = (double)shape->rows * (double)(most_epochs(configs, count) + count);
-    double vectors = (double)count + 1;
-    if (!lcs_config_given(configs[0], "eta0")) {
-        const double likely_trials = 6;
-        visits += 2 * likely_trials * (double)LCS_MIN(shape->rows, LCS_CALIBRATION_ROWS);
-        vectors += likely_trials;
-    }
-    return visits * visit + vectors * (double)shape->features * 5e-10;
+    double values = shape->values_per_row, features = (double)shape->features;
+    bool hinge = lcs_config_is(configs[0], "loss", "hinge"), sparse = values < features;
+    double visit = (hinge ? 1.2e-8 : 5e-8) + values * (sparse ? 1e-9 : hinge ? 1.3e-10 : 2e-10);
+    double passes = (double)(most_epochs(configs, count) + count);
+    double seconds = passes * (double)shape->rows * visit + (double)count * features * 1e-9;
+    if (lcs_config_given(configs[0], "eta0"))
+        return seconds;
+    double trials = (hinge ? 8e-8 : 6e-7) + values * (sparse ? 8e-9 : 1.4e-9);
+    return seconds + trials * (double)LCS_MIN(shape->rows, LCS_CALIBRATION_ROWS);
 }
 
 static bool shares_run(const lcs_config *a, const lcs_config *b) {

@@ -24,7 +24,9 @@ typedef struct {
     lcs_trials *v; /* one for each feature; the weights are scale * v */
     double scale[LCS_TRIALS], b[LCS_TRIALS];
     int lowest; /* lane k has the rate 2^(lowest + k) */
-    double results[LCS_TRIALS];
+    double rates[LCS_TRIALS], results[LCS_TRIALS];
+    /* Of the rows in hand: their products with v, and how much of each v is still to take. */
+    lcs_trials dots[LCS_TRIAL_ROWS], moves[LCS_TRIAL_ROWS];
 } calibration;
 
 /* Moving a power of two from the scale to the values keeps them within single precision's range,
@@ -73,50 +75,93 @@ static lcs_status prepare_rows(calibration *state, lcs_rows rows, lcs_pool *pool
     return lcs_pool_check(pool, error);
 }
 
-static inline void find_margins(const calibration *state, const trial_row *row,
-                                double *restrict margins) {
-    lcs_trials dots;
-    lcs_trials_dot(row->values, row->index, row->length, state->v, &dots);
-    for (size_t k = 0; k < LCS_TRIALS; k++)
-        margins[k] = row->label * (state->scale[k] * row->scale * dots.lane[k] + state->b[k]);
-}
-
-static void fold_scale(calibration *state, size_t k) {
-    for (size_t j = 0; j < state->features; j++)
-        state->v[j].lane[k] = (float)(state->scale[k] * state->v[j].lane[k]);
-    state->scale[k] = 1;
-}
-
-static void step(calibration *state, const trial_row *row, const double *rates) {
-    const lcs_objective objective = *state->objective;
-    double bias_rate = objective.bias == LCS_BIAS_FREE ? LCS_SGD_BIAS_RATE : 0;
-    double slopes[LCS_TRIALS], total = 0;
-    find_margins(state, row, slopes);
-    for (size_t k = 0; k < LCS_TRIALS; k++) {
-        slopes[k] = lcs_loss_descent(objective.loss, slopes[k]);
-        total += slopes[k];
-        state->scale[k] *= 1 - rates[k] * objective.lambda;
-        if (lcs_sgd_scale_is_far(state->scale[k]))
-            fold_scale(state, k);
+/* Takes the next few rows in hand if they are dense and alike, and otherwise one. */
+static lcs_trial_rows take_rows(calibration *state, size_t first) {
+    const trial_row *row = state->rows + first;
+    lcs_trial_rows taken = {.length = row->length, .values = {row->values}, .index = row->index};
+    for (size_t r = 0; r < LCS_MIN(LCS_TRIAL_ROWS, state->count - first); r++) {
+        taken.values[r] = row[r].values;
+        taken.count += !row[r].index && row[r].length == row->length;
     }
-    if (total == 0)
-        return;
-    lcs_trials moves;
+    if (taken.count < LCS_TRIAL_ROWS)
+        taken.count = 1;
+    lcs_trials_dot(&taken, state->v, state->dots);
+    return taken;
+}
+
+static inline void find_margins(const calibration *state, const trial_row *row, size_t r,
+                                double *restrict margins) {
+    for (size_t k = 0; k < LCS_TRIALS; k++)
+        margins[k] =
+            row->label * (state->scale[k] * row->scale * state->dots[r].lane[k] + state->b[k]);
+}
+
+static void scale_lane(lcs_trials *vector, size_t length, size_t k, double scale) {
+    for (size_t j = 0; j < length; j++)
+        vector[j].lane[k] = (float)(scale * vector[j].lane[k]);
+}
+
+static void decay(calibration *state) {
+    const double lambda = state->objective->lambda;
+    for (size_t k = 0; k < LCS_TRIALS; k++)
+        state->scale[k] *= 1 - state->rates[k] * lambda;
     for (size_t k = 0; k < LCS_TRIALS; k++) {
-        double move = rates[k] * slopes[k] * row->label;
-        moves.lane[k] = (float)(move * row->scale / state->scale[k]);
+        if (!lcs_sgd_scale_is_far(state->scale[k]))
+            continue;
+        scale_lane(state->v, state->features, k, state->scale[k]);
+        scale_lane(state->dots, LCS_TRIAL_ROWS, k, state->scale[k]);
+        scale_lane(state->moves, LCS_TRIAL_ROWS, k, state->scale[k]);
+        state->scale[k] = 1;
+    }
+}
+
+/* Sets moves[r] and the bias. */
+static void step(calibration *state, const trial_row *row, size_t r) {
+    const lcs_loss loss = state->objective->loss;
+    const double bias_rate = state->objective->bias == LCS_BIAS_FREE ? LCS_SGD_BIAS_RATE : 0;
+    const double label = row->label, scale = row->scale;
+    double slopes[LCS_TRIALS];
+    find_margins(state, row, r, slopes);
+    if (loss.type == LCS_LOSS_HINGE) /* apart, so that it is vectorised */
+        for (size_t k = 0; k < LCS_TRIALS; k++)
+            slopes[k] = slopes[k] <= 1 ? 1 : 0;
+    else
+        for (size_t k = 0; k < LCS_TRIALS; k++)
+            slopes[k] = lcs_loss_descent(loss, slopes[k]);
+    decay(state);
+    for (size_t k = 0; k < LCS_TRIALS; k++) {
+        double move = state->rates[k] * slopes[k] * label;
+        state->moves[r].lane[k] = (float)(move * scale / state->scale[k]);
         state->b[k] += bias_rate * move;
     }
-    lcs_trials_axpy(&moves, row->values, row->index, row->length, state->v);
+}
+
+/* v is read and written once for all the rows in hand. Until then, a row's step reaches the later
+ * ones through their products with it. Returns how many rows it took. */
+static size_t step_rows(calibration *state, size_t first) {
+    lcs_trial_rows taken = take_rows(state, first);
+    for (size_t r = 0; r < taken.count; r++) {
+        for (size_t earlier = 0; earlier < r; earlier++) {
+            float product = lcs_rough_dot(taken.values[earlier], taken.values[r], taken.length);
+            for (size_t k = 0; k < LCS_TRIALS; k++)
+                state->dots[r].lane[k] += product * state->moves[earlier].lane[k];
+        }
+        step(state, &state->rows[first + r], r);
+    }
+    lcs_trials_axpy(state->moves, &taken, state->v);
+    return taken.count;
 }
 
 static void judge(calibration *state) {
     const lcs_loss loss = state->objective->loss;
     double losses[LCS_TRIALS] = {0}, squares[LCS_TRIALS] = {0}, margins[LCS_TRIALS];
-    for (size_t i = 0; i < state->count; i++) {
-        find_margins(state, &state->rows[i], margins);
-        for (size_t k = 0; k < LCS_TRIALS; k++)
-            losses[k] += lcs_loss_value(loss, margins[k]);
+    for (size_t i = 0; i < state->count;) {
+        size_t count = take_rows(state, i).count;
+        for (size_t r = 0; r < count; r++, i++) {
+            find_margins(state, &state->rows[i], r, margins);
+            for (size_t k = 0; k < LCS_TRIALS; k++)
+                losses[k] += lcs_loss_value(loss, margins[k]);
+        }
     }
     for (size_t j = 0; j < state->features; j++)
         for (size_t k = 0; k < LCS_TRIALS; k++)
@@ -128,18 +173,15 @@ static void judge(calibration *state) {
 }
 
 static lcs_status try_rates(calibration *state, int lowest, lcs_error *error) {
-    double rates[LCS_TRIALS];
     state->lowest = lowest;
     for (int k = 0; k < LCS_TRIALS; k++) {
-        rates[k] = ldexp(1, lowest + k);
+        state->rates[k] = ldexp(1, lowest + k);
         state->scale[k] = 1;
         state->b[k] = 0;
     }
     memset(state->v, 0, state->features * sizeof *state->v);
-    for (size_t i = 0; i < state->count; i++) {
+    for (size_t i = 0; i < state->count; i += step_rows(state, i))
         LCS_TRY(lcs_control_check(state->control, error));
-        step(state, &state->rows[i], rates);
-    }
     judge(state);
     return LCS_OK;
 }

@@ -18,5 +18,13 @@ TARGET static inline double fold(const vector lanes[2]) {
     return two[0] + two[1];
 }
 
+typedef __m256 singles;
+typedef __m128 quad;
+
+TARGET static inline quad fold_singles(const singles lanes[2]) {
+    singles eight = lanes[0] + lanes[1];
+    return _mm256_castps256_ps128(eight) + _mm256_extractf128_ps(eight, 1);
+}
+
 #include "simd/routines_body.h"
 #endif

@@ -18,5 +18,13 @@ TARGET static inline double fold(const vector lanes[1]) {
     return two[0] + two[1];
 }
 
+typedef __m512 singles;
+typedef __m128 quad;
+
+TARGET static inline quad fold_singles(const singles lanes[1]) {
+    __m256 eight = _mm512_castps512_ps256(lanes[0]) + _mm512_extractf32x8_ps(lanes[0], 1);
+    return _mm256_castps256_ps128(eight) + _mm256_extractf128_ps(eight, 1);
+}
+
 #include "simd/routines_body.h"
 #endif

@@ -13,4 +13,11 @@ static inline double fold(const vector lanes[4]) {
     return two[0] + two[1];
 }
 
+typedef float singles __attribute__((vector_size(16)));
+typedef singles quad;
+
+static inline quad fold_singles(const singles lanes[4]) {
+    return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
+}
+
 #include "simd/routines_body.h"

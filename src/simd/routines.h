@@ -13,10 +13,9 @@ typedef struct {
     void (*axpy_single)(double a, const float *x, double *y, size_t length);
     void (*scale)(double a, const double *x, double *y, size_t length);
     void (*scale_single)(double a, const float *x, double *y, size_t length);
-    void (*trials_dot)(const float *x, const uint32_t *index, size_t length, const lcs_trials *w,
-                       lcs_trials *dots);
-    void (*trials_axpy)(const lcs_trials *a, const float *x, const uint32_t *index, size_t length,
-                        lcs_trials *w);
+    float (*rough_dot)(const float *x, const float *y, size_t length);
+    void (*trials_dot)(const lcs_trial_rows *rows, const lcs_trials *w, lcs_trials *dots);
+    void (*trials_axpy)(const lcs_trials *a, const lcs_trial_rows *rows, lcs_trials *w);
 } lcs_simd_routines;
 
 extern const lcs_simd_routines lcs_portable_routines, lcs_avx2_routines, lcs_avx512_routines;

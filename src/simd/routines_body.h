@@ -112,46 +112,7 @@ TARGET static void scale_single(double a, const float *x, double *y, size_t leng
     update(a, x, true, false, y, length);
 }
 
-typedef float singles __attribute__((vector_size(sizeof(vector)), may_alias));
-
-enum {
-    PARTS = sizeof(lcs_trials) / sizeof(singles),
-    CHAINS = 4 /* term k of a lane's sum goes to chain k mod 4, but the last few to chain 0 */
-};
-
-INLINE void add_trials(singles *sum, float x, const lcs_trials *w) {
-    UNROLLED for (size_t p = 0; p < PARTS; p++) sum[p] += x * ((const singles *)w)[p];
-}
-
-INLINE void sum_trials(const float *x, const uint32_t *index, size_t length, const lcs_trials *w,
-                       lcs_trials *dots) {
-    singles sums[CHAINS][PARTS] = {0};
-    size_t k = 0;
-    for (; k + CHAINS <= length; k += CHAINS) {
-        UNROLLED for (size_t c = 0; c < CHAINS; c++)
-            add_trials(sums[c], x[k + c], &w[index ? index[k + c] : k + c]);
-    }
-    for (; k < length; k++)
-        add_trials(sums[0], x[k], &w[index ? index[k] : k]);
-    UNROLLED for (size_t p = 0; p < PARTS; p++)((singles *)dots)[p] =
-        (sums[0][p] + sums[2][p]) + (sums[1][p] + sums[3][p]);
-}
-
-/* Two calls, so that each is compiled for its own case. */
-TARGET static void trials_dot(const float *x, const uint32_t *index, size_t length,
-                              const lcs_trials *w, lcs_trials *dots) {
-    if (index)
-        sum_trials(x, index, length, w, dots);
-    else
-        sum_trials(x, NULL, length, w, dots);
-}
-
-TARGET static void trials_axpy(const lcs_trials *a, const float *x, const uint32_t *index,
-                               size_t length, lcs_trials *w) {
-    const lcs_trials factors = *a;
-    for (size_t k = 0; k < length; k++)
-        add_trials((singles *)&w[index ? index[k] : k], x[k], &factors);
-}
+#include "simd/singles_body.h"
 
 const lcs_simd_routines ROUTINES = {.dot = dot,
                                     .dot_single = dot_single,
@@ -161,5 +122,6 @@ const lcs_simd_routines ROUTINES = {.dot = dot,
                                     .axpy_single = axpy_single,
                                     .scale = scale,
                                     .scale_single = scale_single,
+                                    .rough_dot = rough_dot,
                                     .trials_dot = trials_dot,
                                     .trials_axpy = trials_axpy};

@@ -93,12 +93,14 @@ void lcs_scale_single(double a, const float *x, double *y, size_t length) {
     routines->scale_single(a, x, y, length);
 }
 
-void lcs_trials_dot(const float *x, const uint32_t *index, size_t length, const lcs_trials *w,
-                    lcs_trials *dots) {
-    routines->trials_dot(x, index, length, w, dots);
+float lcs_rough_dot(const float *x, const float *y, size_t length) {
+    return routines->rough_dot(x, y, length);
 }
 
-void lcs_trials_axpy(const lcs_trials *a, const float *x, const uint32_t *index, size_t length,
-                     lcs_trials *w) {
-    routines->trials_axpy(a, x, index, length, w);
+void lcs_trials_dot(const lcs_trial_rows *rows, const lcs_trials *w, lcs_trials *dots) {
+    routines->trials_dot(rows, w, dots);
+}
+
+void lcs_trials_axpy(const lcs_trials *a, const lcs_trial_rows *rows, lcs_trials *w) {
+    routines->trials_axpy(a, rows, w);
 }

@@ -34,8 +34,12 @@ void lcs_scale_single(double a, const float *x, double *y, size_t length);
 void lcs_axpy(double a, const double *x, double *y, size_t length);
 void lcs_axpy_single(double a, const float *x, double *y, size_t length);
 
+/* x.y, summed in single precision */
+float lcs_rough_dot(const float *x, const float *y, size_t length);
+
 enum {
-    LCS_TRIALS = 16
+    LCS_TRIALS = 16,
+    LCS_TRIAL_ROWS = 4
 };
 
 /* One number for each of several small models that meet the same rows. */
@@ -43,10 +47,16 @@ typedef struct {
     _Alignas(64) float lane[LCS_TRIALS];
 } lcs_trials;
 
-/* dots = x.w and w += a x in every lane. x[k] belongs to w[index[k]], or with no index to w[k]. */
-void lcs_trials_dot(const float *x, const uint32_t *index, size_t length, const lcs_trials *w,
-                    lcs_trials *dots);
-void lcs_trials_axpy(const lcs_trials *a, const float *x, const uint32_t *index, size_t length,
-                     lcs_trials *w);
+/* LCS_TRIAL_ROWS dense rows, or one row. Value k belongs to feature index[k], or without one to k.
+ */
+typedef struct {
+    size_t count, length;
+    const float *values[LCS_TRIAL_ROWS];
+    const uint32_t *index;
+} lcs_trial_rows;
+
+/* dots[r] = x_r.w, and w += sum a[r] x_r, in every lane. */
+void lcs_trials_dot(const lcs_trial_rows *rows, const lcs_trials *w, lcs_trials *dots);
+void lcs_trials_axpy(const lcs_trials *a, const lcs_trial_rows *rows, lcs_trials *w);
 
 #endif

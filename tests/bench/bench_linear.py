@@ -27,7 +27,7 @@ SOURCE, LABEL = {"kind": "random8", "n": 200}, "random8 n=200"
 SIZES = list(range(50, 3001, 50))
 STRENGTHS = [1, 100, 3000, 100000]
 LIBLINEAR_PASSES = 1000  # its own limit
-SHUFFLES, SGD_SEEDS, ETA0 = 11, 3, 0.001
+SHUFFLES, SGD_SEEDS, ETA0 = 11, 5, 0.001
 misses = []
 
 

@@ -21,15 +21,15 @@ ENVIRONMENT = {**os.environ, "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_R
                "OPENBLAS_NUM_THREADS": "1"}
 
 # `fits` is the CPU time inside the learners, and `cpu` that of the whole command.
-Run = namedtuple("Run", "results fits cpu wall megabytes")
+Run = namedtuple("Run", "results fits cpu wall megabytes messages")
 
 
-def run_once(sweep, ranks):
+def run_once(sweep, ranks=1, program=PROGRAM):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "sweep.yaml").write_text(json.dumps(sweep))
         launcher = [*MPIRUN, "-n", str(ranks)] if ranks > 1 else []
         # A child of this process would count our memory as its own, so GNU time stands between.
-        command = ["time", "-f", "%M", "-o", "peak", *launcher, PROGRAM, "run", "sweep.yaml",
+        command = ["time", "-f", "%M", "-o", "peak", *launcher, program, "run", "sweep.yaml",
                    "-o", "out.h5"]
         before, start = os.times(), time.perf_counter()
         done = subprocess.run(command, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True,
@@ -42,11 +42,11 @@ def run_once(sweep, ranks):
     if not (results.status == 1).all():
         sys.exit(f"a fit did not converge in {sweep}")
     cpu = sum(after[2:4]) - sum(before[2:4])
-    return Run(results, float(results.seconds.sum()), cpu, wall, megabytes)
+    return Run(results, float(results.seconds.sum()), cpu, wall, megabytes, done.stderr)
 
 
 def run(sweep, repeats=3, ranks=1):
-    """The median of each figure over the repeats."""
+    """The median of each field over the repeats."""
     runs = [run_once(sweep, ranks) for _ in range(repeats)]
     return Run(runs[0].results, *(sorted(figures)[repeats // 2] for figures in [*zip(*runs)][1:]))
 

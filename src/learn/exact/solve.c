@@ -9,6 +9,7 @@
 enum {
     SMALL_ORDER = 512, /* up to here a factor stays in the cache, and pivots are cheap */
     INTERIOR_STEPS = 20,
+    PRODUCT_PASSES = 300, /* about what conjugate gradients take for one system */
     MOST_DESCENT_PASSES = 20000
 };
 
@@ -89,25 +90,38 @@ static lcs_status try_factors(lcs_exact *exact, lcs_point *point, lcs_error *err
     return width <= LCS_LARGEST_FACTOR ? try_system(exact, LCS_BY_QR, point, error) : LCS_OK;
 }
 
-/* The interior-point method is the sure way. The others are often far quicker, and each may spend
- * about as long as that would take. */
-static lcs_status solve_hinge(lcs_exact *exact, lcs_point *point, bool warm, lcs_error *error) {
-    size_t order = LCS_MIN(exact->rows.count, exact->width);
-    double pass = lcs_pass_seconds(&exact->shape);
-    double budget = INTERIOR_STEPS * (lcs_factor_seconds(&exact->shape) + 16 * pass);
-    bool sparse = lcs_is_sparse(&exact->shape);
-    if (order > LCS_LARGEST_FACTOR)
-        return lcs_solve_by_descent(exact, point, MOST_DESCENT_PASSES * pass, error);
-    if (sparse ? exact->width <= SMALL_ORDER : order <= SMALL_ORDER || warm)
-        LCS_TRY(lcs_solve_by_pivots(exact, point, 3 * budget, error));
+static double interior_seconds(const lcs_shape *shape) {
+    return INTERIOR_STEPS * (lcs_factor_seconds(shape) + 16 * lcs_pass_seconds(shape));
+}
+
+static bool prefers_descent(const lcs_shape *shape) {
+    return isinf(lcs_factor_seconds(shape)) ||
+           (lcs_is_sparse(shape) && shape->features >= SMALL_ORDER);
+}
+
+/* The interior-point method is the sure way. The others are often far quicker, and may first spend
+ * about as long as that would take. From a cold start, pivots on a large problem pay only if few
+ * rows end up on the margin, and then they are soon done. */
+static double head_start(const lcs_shape *shape) {
+    if (isinf(lcs_factor_seconds(shape)))
+        return MOST_DESCENT_PASSES * lcs_pass_seconds(shape);
+    if (prefers_descent(shape))
+        return interior_seconds(shape);
+    bool small = LCS_MIN(shape->rows, shape->features) < SMALL_ORDER;
+    return (shape->warm || small ? 2 : 0.4) * interior_seconds(shape);
+}
+
+static lcs_status solve_hinge(lcs_exact *exact, lcs_point *point, lcs_error *error) {
+    double budget = head_start(&exact->shape);
+    if (prefers_descent(&exact->shape))
+        LCS_TRY(lcs_solve_by_descent(exact, point, budget, error));
     else
-        LCS_TRY(lcs_solve_by_descent(exact, point, sparse ? budget : 0.2 * budget, error));
+        LCS_TRY(lcs_solve_by_pivots(exact, point, budget, error));
     return try_factors(exact, point, error);
 }
 
 static lcs_status solve_smooth(lcs_exact *exact, lcs_point *point, lcs_error *error) {
-    if (LCS_MIN(exact->rows.count, exact->width) > LCS_LARGEST_FACTOR ||
-        lcs_factor_seconds(&exact->shape) > 300 * lcs_pass_seconds(&exact->shape))
+    if (lcs_factor_seconds(&exact->shape) > PRODUCT_PASSES * lcs_pass_seconds(&exact->shape))
         LCS_TRY(try_system(exact, LCS_BY_PRODUCTS, point, error));
     return try_factors(exact, point, error);
 }
@@ -129,11 +143,11 @@ lcs_status lcs_solve_certified(lcs_exact *exact, const lcs_problem *problem, lcs
     lcs_point point = {LCS_NEW(exact->pool, double, exact->width),
                        LCS_NEW(exact->pool, double, rows), LCS_NEW(exact->pool, bool, rows)};
     LCS_TRY(lcs_pool_check(exact->pool, error));
-    bool warm = chain && recall(exact, chain, &point);
+    exact->shape.warm = chain && recall(exact, chain, &point);
     if (lcs_exact_free_bias(exact) && (exact->positives == 0 || exact->positives == rows))
         solve_one_class(exact);
     else if (exact->objective.loss.type == LCS_LOSS_HINGE)
-        LCS_TRY(solve_hinge(exact, &point, warm, error));
+        LCS_TRY(solve_hinge(exact, &point, error));
     else
         LCS_TRY(solve_smooth(exact, &point, error));
     LCS_TRY(lcs_exact_report(exact, exact->best, problem, fit, error));
@@ -144,10 +158,26 @@ lcs_status lcs_solve_certified(lcs_exact *exact, const lcs_problem *problem, lcs
     return LCS_OK;
 }
 
+/* Pivots grow in number with the rows that end up on the margin, and so with C. */
+static double hinge_cost(double strength, const lcs_shape *shape) {
+    double pass = lcs_pass_seconds(shape),
+           order = (double)LCS_MIN(shape->rows, shape->features + 1);
+    if (prefers_descent(shape))
+        return pass * fmin(30 + sqrt(strength), 300);
+    double held = fmin(order, 8 * sqrt(strength)),
+           steps = (shape->warm ? 1.4 : 4) * (20 + fmin(held, 200));
+    double pivots = steps * (pass * (1 + 4 * held / (double)shape->rows) + 6e-10 * held * held);
+    return fmin(pivots, head_start(shape) + interior_seconds(shape));
+}
+
 double lcs_exact_cost(const lcs_config *config, const lcs_shape *shape) {
+    lcs_objective objective;
+    lcs_learner_objective(config, shape->rows, &objective);
+    if (objective.loss.type == LCS_LOSS_HINGE)
+        return hinge_cost(1 / objective.lambda, shape);
     double pass = lcs_pass_seconds(shape);
-    (void)config;
-    return pass * (shape->warm ? 200 : 1000);
+    double step = fmin(lcs_factor_seconds(shape), PRODUCT_PASSES * pass) + 10 * pass;
+    return step * (objective.loss.type == LCS_LOSS_SQUARED ? 1.5 : shape->warm ? 3 : 6);
 }
 
 double lcs_exact_memory(const lcs_shape *shape) {

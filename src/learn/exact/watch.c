@@ -14,7 +14,7 @@ enum {
 lcs_watch lcs_watch_new(size_t rows, lcs_pool *pool) {
     lcs_watch watch = {.rows = rows,
                        .count = rows,
-                       .least = LEAST_LISTED,
+
                        .list = LCS_NEW(pool, uint32_t, rows),
                        .last_slack = LCS_NEW(pool, double, rows),
                        .travel = LCS_NEW(pool, double, rows),
@@ -52,10 +52,14 @@ void lcs_watch_choose(lcs_watch *watch, const double *slack, const bool *on_marg
     }
     watch->started = true;
     watch->visits = 0;
-    watch->least += missed > 0;
     size_t others = watch->count - LCS_MIN(held, watch->count);
+    /* A miss undoes much work, so the size at which one happened is approached again only slowly.
+     */
+    if (missed > 0)
+        watch->least = 2 * others;
+    watch->least = LCS_MAX(watch->least - watch->least / 16, LEAST_LISTED + LISTED_PER_HELD * held);
     others = others * 2 / 3 + ADDED_PER_MISS * missed;
-    double limit = threshold(watch, held + LCS_MAX(others, watch->least + LISTED_PER_HELD * held));
+    double limit = threshold(watch, held + LCS_MAX(others, watch->least));
     watch->count = 0;
     for (uint32_t i = 0; i < watch->rows; i++) {
         watch->list[watch->count] = i;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const double blas_operation = 2e-11, dense_value = 6e-11, sparse_value = 6e-10;
+static const double blas_operation = 2e-11, dense_value = 8e-11, sparse_value = 8e-10;
 
 bool lcs_is_sparse(const lcs_shape *shape) {
     return 8 * shape->values_per_row < (double)shape->features;

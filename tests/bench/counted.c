@@ -1,0 +1,50 @@
+/* lcsweep, with a count of its arithmetic on dense rows and of the methods that it calls. The
+ * linker sends each call of NAME to __wrap_NAME, and leaves the routine itself as __real_NAME. */
+#include <stdio.h>
+
+#include "learn/exact/methods.h"
+#include "simd/blas.h"
+
+static double operations, pivots, descents, interiors;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses) */
+#define WRAP(type, name, parameters, arguments, counter, amount)                                   \
+    __typeof__(name) __real_##name;                                                                \
+    type __wrap_##name parameters;                                                                 \
+    type __wrap_##name parameters {                                                                \
+        (counter) += (amount);                                                                     \
+        return __real_##name arguments;                                                            \
+    }
+
+WRAP(double, lcs_dot_single, (const float *x, const double *y, size_t n), (x, y, n), operations,
+     2.0 * (double)n)
+WRAP(void, lcs_axpy_single, (double a, const float *x, double *y, size_t n), (a, x, y, n),
+     operations, 2.0 * (double)n)
+WRAP(void, drot_,
+     (const int *n, double *x, const int *ix, double *y, const int *iy, const double *c,
+      const double *s),
+     (n, x, ix, y, iy, c, s), operations, 6.0 * *n)
+WRAP(void, dtrsv_,
+     (const char *u, const char *t, const char *d, const int *n, const double *a, const int *la,
+      double *x, const int *ix, size_t i, size_t j, size_t k),
+     (u, t, d, n, a, la, x, ix, i, j, k), operations, 1.0 * *n * *n)
+WRAP(void, dsyrk_,
+     (const char *u, const char *t, const int *n, const int *k, const double *p, const double *a,
+      const int *la, const double *q, double *c, const int *lc, size_t i, size_t j),
+     (u, t, n, k, p, a, la, q, c, lc, i, j), operations, 1.0 * *n * *n * *k)
+WRAP(lcs_status, lcs_solve_by_pivots, (lcs_exact * e, lcs_point *p, double b, lcs_error *r),
+     (e, p, b, r), pivots, 1)
+WRAP(lcs_status, lcs_solve_by_descent, (lcs_exact * e, lcs_point *p, double b, lcs_error *r),
+     (e, p, b, r), descents, 1)
+WRAP(lcs_status, lcs_solve_by_interior, (lcs_system * s, lcs_point *p, lcs_error *r), (s, p, r),
+     interiors, 1)
+
+/* NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses) */
+
+int main(int argc, char **argv) {
+    int status = lcs_main(argc, argv);
+    fprintf(stderr,
+            "{\"operations\": %.0f, \"pivots\": %.0f, \"descent\": %.0f, \"interior\": %.0f}\n",
+            operations, pivots, descents, interiors);
+    return status;
+}
