@@ -187,7 +187,7 @@ def main():
              "job": lambda: whole_job(options.job_step)}
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--job-step", type=int, default=250,
-                        help="between the whole job's sizes; at 50 its peer takes five times as long")
+                        help="between the whole job's sizes; at 50 it takes five times as long")
     options = parser.parse_args()
     warnings.simplefilter("ignore", ConvergenceWarning)
     print(f"{'work':<32} {'lcsweep':>8} {'peer':>14} {'seconds':>8} {'ratio':>8} {'target':>6}")

@@ -180,6 +180,15 @@ def test_unscaled_columns_and_contradictory_rows(loss, bias):
         assert_certified(train_on(x, y, f"svm C={strength} loss={loss} bias={bias}"))
 
 
+@pytest.mark.parametrize("learner", ["svm", "svm loss=log", "ridge"])
+def test_an_unscaled_column_beside_more_features_than_a_factor_takes(learner):
+    random = np.random.default_rng(6)
+    entries = (np.repeat(np.arange(200), 60), random.integers(90000, size=12000))
+    words = scipy.sparse.csr_matrix((random.random(12000) / 4, entries))
+    x = scipy.sparse.hstack([random.normal(1e6, 1e5, (200, 1)), words]).tocsr()
+    assert_certified(train_on(x, random.choice([-1, 1], 200), f"{learner} C=1e5"))
+
+
 @pytest.mark.parametrize("learner", ["sgd", "asgd", "svm C=1", "svm C=1 loss=log", "ridge lambda=0",
                                      "ridge lambda=1", "cutting-plane C=1"])
 def test_overflow_is_an_error(learner):

@@ -1,5 +1,6 @@
 /* Newton's method, for the smooth losses. With g = -loss', the optimum has alpha = U g(A w) and
- * H w = A' alpha. For the squared loss one step solves that, and further ones refine it. */
+ * H w = A' alpha. For the squared loss one step solves that, and further ones refine it.
+ * alpha is an unknown of its own, which keeps the right-hand sides small on unscaled rows. */
 #include <math.h>
 #include <string.h>
 
@@ -50,12 +51,7 @@ static lcs_status advance(newton *state, bool first, lcs_error *error) {
     for (size_t i = 0; i < exact->rows.count; i++) {
         double g = lcs_loss_descent(exact->objective.loss, state->margins[i]);
         state->theta[i] = 1 / (exact->bound * (squared ? 1 : fmax(g * (1 - g), 1e-40)));
-        if (squared) {
-            state->step_alpha[i] = g - state->alpha[i] / exact->bound;
-        } else {
-            state->alpha[i] = exact->bound * g;
-            state->step_alpha[i] = 0;
-        }
+        state->step_alpha[i] = state->theta[i] * (exact->bound * g - state->alpha[i]);
     }
     if (first || !squared)
         LCS_TRY(lcs_system_factor(state->system, state->theta, error));

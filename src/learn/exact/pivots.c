@@ -6,8 +6,8 @@
  * row whose kink ends it is held from then on. At the minimum, a held row whose multiplier is not
  * within [0, U] is let go; if there is none, the point is optimal.
  *
- * Every w is a valid start, so the fit at the last size is a good one, and the number of steps
- * hardly depends on C. Each step is solved from residuals, and so corrects earlier rounding. */
+ * Every w is a valid start, so the fit at the last size is a good one.
+ * Each step is solved from residuals, and so corrects earlier rounding. */
 #include <math.h>
 #include <string.h>
 
@@ -22,11 +22,11 @@ typedef struct {
     bool *is_held;
     size_t *held;
     lcs_factor factor; /* of the held rows, with the bias as a constant feature */
-    double
-        *edges; /* the diagonal of its inverse: squared lengths of the steps that free each row */
-    double bias_weight, spread;
-    double *slack;             /* each margin less its target */
-    double *residual;          /* A' alpha - H w */
+    double bias_weight;
+    double *edges;    /* the inverse's diagonal: squared lengths of the steps that free each row */
+    double spread;    /* of the targets */
+    double *slack;    /* each margin less its target */
+    double *residual; /* A' alpha - H w */
     double *direction, *rates; /* of w, and of each margin */
     double *per_held, *dense_row;
     lcs_kink *kinks;
