@@ -1,10 +1,9 @@
-# Figures 10 and 11 of Chen (2012): Figures 4 and 5 with averaged SGD.
-# The thesis gives C in SVM-perf's unit; ours is 100 times as large, so its C = 1000 is C = 1e5.
+# Figure 12 of Chen (2012): averaged SGD beside SGD on RCV1. Its Figures 10 and 11 are drawn from
+# random8-dimension.yaml and random8-noise.yaml, which saves fitting their SVMs twice.
 sources:
-  - {kind: random8, n: [100, 200, 400], noise: 0.1}
-  - {kind: random8, n: 200, noise: [0.03, 0.05, 0.15]}
+  - {kind: file, name: RCV1, train: ../data/rcv1_ccat, test: ../data/rcv1_ccat.t}
 learners:
-  - {kind: svm, C: [100, 1e5], bias: penalized}
-  - {kind: asgd, normalize: [true, false]}
-sizes: {from: 100, to: 3000, step: 100}
+  - {kind: sgd}
+  - {kind: asgd}
+sizes: [50, {from: 100, to: 500, step: 100}, {from: 750, to: 2000, step: 250}]
 seeds: 20

@@ -5,5 +5,5 @@ sources:
   - {kind: random8, n: 200, noise: [0.03, 0.05, 0.15]}
 learners:
   - {kind: svm, C: 1e5, bias: penalized}
-sizes: {from: 50, to: 3000, step: 50}
+sizes: [{from: 50, to: 1500, step: 50}, {from: 1750, to: 3000, step: 250}]
 seeds: 30
