@@ -15,7 +15,8 @@ $(BUILD)/lint/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy
 lint: $(LINT_STAMPS)
 	@clang-format --dry-run --Werror $(C_FILES)
 	@shellcheck -x $(SHELL_FILES)
-	@flake8 tests
+	@flake8 tests jobs
+	@mypy --strict --cache-dir $(BUILD)/lint/mypy jobs/reproduce
 	@.make/check-layers
 	@echo "lint: clean"
 

@@ -61,6 +61,7 @@ static lcs_status fit(const lcs_problem *problem, lcs_fit *fits, lcs_error *erro
     lcs_fit_measure_linear(fits, problem->rows, &(lcs_objective){.bias = LCS_BIAS_FREE});
     LCS_TRY(lcs_fit_check(fits, error));
     fits->objective = solution.objective;
+    fits->lacks_objective = isnan(solution.objective);
     fits->gap = solution.gap;
     fits->converged = solution.converged;
     return LCS_OK;

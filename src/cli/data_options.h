@@ -12,6 +12,19 @@
     {.name = "decimal", .value = "point|comma", .help = "CSV: the decimal mark"},                  \
     {.name = "format", .value = "libsvm|csv",                                                      \
      .help = "the format, where the contents do not show it"}
+
+#define LCS_FILE_SOURCE_OPTIONS                                                                    \
+    {.name = "stratify", .help = "keep the ratio of the classes when rows are split"},             \
+    {.name = "noise", .value = "P", .help = "flip each training label with this chance"},          \
+    {.name = "positive", .value = "LABEL", .help = "the label that is +1, against all others"},    \
+    {.name = "scale", .value = "standard|minmax", .help = "scale each feature"},                   \
+    {.name = "label", .value = "COLUMN", .help = "CSV: the label column, by name or number"},      \
+    {.name = "ignore", .value = "COLUMNS", .repeats = true, .help = "CSV: columns to leave out"},  \
+    {.name = "onehot", .value = "COLUMNS", .repeats = true,                                        \
+     .help = "CSV: columns that give one feature for each of their values"},                       \
+    {.name = "missing", .value = "error|drop", .help = "CSV: what to do with an incomplete row"},  \
+    LCS_DIALECT_OPTIONS,                                                                           \
+    {.name = "first-index", .value = "0|1", .help = "LIBSVM: the index of the first feature"}
 // clang-format on
 
 /* Sets each key of the config for which an option of that name was given. */

@@ -232,10 +232,7 @@ static const lcs_option options[] = {
     {.name = "script", .value = "slurm|pbs", .help = "also write a job script for it"},
     {.name = "force", .help = "overwrite those files"},
     {.name = "test", .value = "FILE", .help = "the test file; without one, rows are held out"},
-    {.name = "positive", .value = "LABEL", .help = "the label that is +1, against all others"},
-    {.name = "scale", .value = "standard|minmax", .help = "scale each feature"},
-    {.name = "label", .value = "COLUMN", .help = "CSV: the label column, by name or number"},
-    LCS_DIALECT_OPTIONS,
+    LCS_FILE_SOURCE_OPTIONS,
     {0},
 };
 

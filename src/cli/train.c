@@ -11,6 +11,7 @@
 #include "learn/model_file.h"
 #include "learn/registry.h"
 #include "source/file.h"
+#include "sweep/samples.h"
 
 typedef struct {
     const lcs_args *args;
@@ -134,25 +135,10 @@ static lcs_status prepare(training *t, lcs_error *error) {
 
 static lcs_status fit(training *t, lcs_error *error) {
     lcs_control control = t->launched ? lcs_world_shared_fit() : (lcs_control){0};
-    lcs_slot chain = {0}, memo = {0};
-    lcs_problem problem = {.configs = &(const lcs_config *){&t->learner},
-                           .config_count = 1,
-                           .rows = t->train,
-                           .sample = t->train,
-                           .seed = t->seed,
-                           .shuffle = t->shuffle,
-                           .chain = &chain,
-                           .memo = &memo,
-                           .control = &control,
-                           .results = t->args->pool};
-    if (lcs_config_learner(&t->learner)->order == LCS_ORDER_PERMUTED)
-        LCS_TRY(
-            lcs_rows_shuffle(t->train, t->seed, t->shuffle, t->args->pool, &problem.rows, error));
-    lcs_status status = lcs_learner_fit(&problem, &t->fit, error);
-    lcs_slot_clear(&chain);
-    lcs_slot_clear(&memo);
+    LCS_TRY(lcs_view_fit(&(lcs_view){.train = t->train, .sample = t->train}, &t->learner, t->seed,
+                         t->shuffle, &control, t->args->pool, &t->fit, error));
     t->predictor.model = t->fit.model;
-    return status == LCS_OK ? lcs_fit_check(&t->fit, error) : status;
+    return LCS_OK;
 }
 
 static lcs_status report(const training *t, lcs_error *error) {
@@ -207,19 +193,7 @@ static const lcs_option options[] = {
     {.name = "seed", .value = "S", .help = "keys random draws, holdout and noise (0)"},
     {.name = "shuffle", .value = "K", .help = "keys the order of rows, or their draws (0)"},
     {.name = "holdout", .value = "SHARE", .help = "test on this share of the rows instead"},
-    {.name = "stratify", .help = "keep the ratio of the classes in the holdout"},
-    {.name = "noise", .value = "P", .help = "flip each training label with this chance"},
-    {.name = "positive", .value = "LABEL", .help = "the label that is +1, against all others"},
-    {.name = "scale", .value = "standard|minmax", .help = "scale each feature"},
-    {.name = "label", .value = "COLUMN", .help = "CSV: the label column, by name or number"},
-    {.name = "ignore", .value = "COLUMNS", .repeats = true, .help = "CSV: columns to leave out"},
-    {.name = "onehot",
-     .value = "COLUMNS",
-     .repeats = true,
-     .help = "CSV: columns that give one feature for each of their values"},
-    {.name = "missing", .value = "error|drop", .help = "CSV: what to do with an incomplete row"},
-    LCS_DIALECT_OPTIONS,
-    {.name = "first-index", .value = "0|1", .help = "LIBSVM: the index of the first feature"},
+    LCS_FILE_SOURCE_OPTIONS,
     {0}};
 
 const lcs_command lcs_train_command = {

@@ -51,7 +51,8 @@ lcs_status lcs_learner_fit(const lcs_problem *problem, lcs_fit *fits, lcs_error 
 }
 
 lcs_status lcs_fit_check(const lcs_fit *fit, lcs_error *error) {
-    if (isfinite(fit->model.b) && isfinite(fit->weight_norm) && isfinite(fit->objective))
+    if (isfinite(fit->model.b) && isfinite(fit->weight_norm) &&
+        (isfinite(fit->objective) || fit->lacks_objective))
         return LCS_OK;
     return LCS_FAIL(error, LCS_NOT_FINITE,
                     "the fit overflowed; scale the data, or set normalize=true");

@@ -60,7 +60,8 @@ typedef struct {
     double objective, train_accuracy, weight_norm;
     double gap; /* (primal - dual) / primal, over all rows */
     double eta0, regret, regret_bound;
-    bool converged; /* starts true */
+    bool converged;       /* starts true */
+    bool lacks_objective; /* so its NaN is no overflow */
     size_t iterations;
 } lcs_fit;
 

@@ -2,17 +2,7 @@
 
 #include <math.h>
 
-static double distance(const lcs_row *a, const lcs_row *b) {
-    double sum = 0;
-    for (size_t i = 0, j = 0; i < a->length || j < b->length;) {
-        size_t in_a = i < a->length ? lcs_row_feature(a, i) : SIZE_MAX;
-        size_t in_b = j < b->length ? lcs_row_feature(b, j) : SIZE_MAX;
-        double difference = in_a <= in_b ? lcs_row_value(a, i++) : 0;
-        difference -= in_b <= in_a ? lcs_row_value(b, j++) : 0;
-        sum += difference * difference;
-    }
-    return sqrt(sum);
-}
+#include "data/distance.h"
 
 static double farthest_kept(const lcs_canyon *canyon) {
     return canyon->count < LCS_CANYON_PAIRS ? INFINITY : canyon->pairs[canyon->count - 1].distance;
@@ -39,7 +29,7 @@ static void pair_with_earlier(lcs_canyon *canyon, lcs_rows rows, size_t i, const
             (1 - 1e-9) * (squares[i] + squares[j]) - 2 * lcs_row_dot(&rows.row[j], dense);
         if (!(at_least > farthest_kept(canyon) * farthest_kept(canyon)))
             offer(canyon, (lcs_close_pair){row->label > 0 ? i : j, row->label > 0 ? j : i,
-                                           distance(row, &rows.row[j])});
+                                           sqrt(lcs_row_squared_distance(row, &rows.row[j]))});
     }
     for (size_t k = 0; k < row->length; k++)
         dense[lcs_row_feature(row, k)] = 0;

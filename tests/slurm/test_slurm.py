@@ -29,7 +29,7 @@ def logs():
 
 
 def poll(condition):
-    deadline = time.monotonic() + 900
+    deadline = time.monotonic() + 400
     while not condition():
         assert time.monotonic() < deadline, logs()
         time.sleep(0.2)

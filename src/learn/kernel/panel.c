@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "data/distance.h"
+
 #include "learn/kernel/kernel.h"
 
 /* The Gaussian kernel takes |x - y|^2 as |x|^2 + |y|^2 - 2 x.y, which cancels for rows far from the
@@ -116,18 +118,6 @@ static void dots(const lcs_panel *panel, const lcs_operand *rows, size_t count, 
     }
 }
 
-static double squared_distance(const lcs_row *x, const lcs_row *y) {
-    double sum = 0;
-    for (size_t i = 0, j = 0; i < x->length || j < y->length;) {
-        size_t in_x = i < x->length ? lcs_row_feature(x, i) : SIZE_MAX;
-        size_t in_y = j < y->length ? lcs_row_feature(y, j) : SIZE_MAX;
-        double difference = in_x <= in_y ? lcs_row_value(x, i++) : 0;
-        difference -= in_y <= in_x ? lcs_row_value(y, j++) : 0;
-        sum += difference * difference;
-    }
-    return sum;
-}
-
 /* The slow way, for a row that may be too far out for the short cut with some held row. */
 static void gaussian_with_care(const lcs_panel *panel, const lcs_row *row, double norm,
                                lcs_line *line) {
@@ -139,8 +129,8 @@ static void gaussian_with_care(const lcs_panel *panel, const lcs_row *row, doubl
         bool vanishes =
             isfinite(norms) && gamma * (norms * (1 - 1e-9) - 2 * products.lane[j]) > 700;
         if (gamma * norms > cancellation_limit && !vanishes)
-            line->lane[j] = lcs_kernel_lift(panel->kernel,
-                                            exp(-gamma * squared_distance(row, &panel->held[j])));
+            line->lane[j] = lcs_kernel_lift(
+                panel->kernel, exp(-gamma * lcs_row_squared_distance(row, &panel->held[j])));
     }
 }
 
