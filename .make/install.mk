@@ -13,7 +13,7 @@ $(LIBRARY): $(OBJECTS)
 	@ln -sf $(SONAME) $(BUILD)/liblcsweep.so
 
 JOB_FILES = $(shell find jobs -path jobs/data -prune -o -type f \
-	\( -name '*.yaml' -o -name '*.sh' -o -name '*.c' -o -name '*.py' \) -print)
+	\( -name '*.yaml' -o -name '*.sh' -o -name '*.c' -o -name '*.csv' \) -print)
 DOC_FILES = README.md $(wildcard docs/* results/*.md results/*.svg results/*.csv)
 INSTALLED = bin/lcsweep include/lcsweep.h lib/$(SONAME) lib/liblcsweep.so \
 	lib/pkgconfig/lcsweep.pc share/man/man1/lcsweep.1 share/bash-completion/completions/lcsweep \

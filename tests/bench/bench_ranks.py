@@ -48,8 +48,8 @@ def simulated():
            ROOT / "tests/bench/simulated_ranks.c", ROOT / "src/cluster/dispatch.c",
            ROOT / "src/cluster/wait.c")
     # Each test, send and receive is charged a few microseconds of the caller's time.
-    settings = ["privatization:no", "simulate-computation:no", "test:2e-6", "grow-injected-times:no",
-                "os:0:5e-6:0", "ois:0:5e-6:0", "or:0:5e-6:0"]
+    settings = ["privatization:no", "simulate-computation:no", "test:2e-6",
+                "grow-injected-times:no", "os:0:5e-6:0", "ois:0:5e-6:0", "or:0:5e-6:0"]
     tasks, work, took = map(float, output(
         "smpirun", "-np", RANKS, "-platform", "platform.xml", "-hostfile", "hosts",
         "--log=root.thres:error", *(f"--cfg=smpi/{setting}" for setting in settings),

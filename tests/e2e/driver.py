@@ -2,6 +2,7 @@
 import csv
 import io
 import os
+import re
 import shlex
 import subprocess
 import time
@@ -103,3 +104,21 @@ def cells_done(path):
         return 0
     with h5py.File(path, "r", locking=False) as file:
         return int((file["status"][...] == 1).sum())
+
+
+def manual_blocks(page, language):
+    text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
+    blocks = re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    assert blocks
+    return blocks
+
+
+def run_manual(page, **variables):
+    """Runs a page's shell examples in order, and returns what they print."""
+    script = "".join(manual_blocks(page, "sh")).replace("mpirun ", f"{shlex.join(MPIRUN)} ")
+    done = subprocess.run(["bash", "-e", "-c", script], capture_output=True, text=True, timeout=280,
+                          stdin=subprocess.DEVNULL,
+                          env={**ENVIRONMENT, **variables,
+                               "PATH": f"{Path(PROGRAM).parent}:{os.environ['PATH']}"})
+    assert done.returncode == 0, done.stderr
+    return done.stdout

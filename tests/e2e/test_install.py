@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from driver import (ENVIRONMENT, MPIRUN, PROGRAM, ROOT, assert_same_bits, lcsweep, load, run_sweep)
+from driver import (ENVIRONMENT, MPIRUN, PROGRAM, ROOT, assert_same_bits, lcsweep, load,
+                    manual_blocks, run_manual, run_sweep)
 
 
 def shell(command, **variables):
@@ -66,6 +67,18 @@ def test_the_library_gives_the_numbers_of_a_sweep(prefix):
     np.testing.assert_array_equal(weights, expected.weights.squeeze())
     assert_same_bits(load("library.h5").sel(train_size=[90]), expected)
     lcsweep("status", "library.h5", "--check")
+
+
+@pytest.mark.skipif("-fsanitize" in os.environ.get("CFLAGS", ""),
+                    reason="the manual's own cc line cannot load a sanitized library")
+def test_the_library_page(prefix):
+    shell(f"cp {prefix}/share/lcsweep/jobs/examples/perceptron.* .")
+    run_manual("library", PKG_CONFIG_PATH=f"{prefix}/lib/pkgconfig")
+    assert Path("perceptron.svg").exists()
+    Path("example.c").write_text(manual_blocks("library", "c")[0])
+    build_against(prefix, "example.c", "example")
+    cell = run_sweep({"sources": ["random8 n=200"], "learners": ["svm C=1e5"], "sizes": 500})
+    assert shell("./example").startswith(f"accuracy {cell.accuracy.item():.4f}, gap")
 
 
 def test_staged_install_and_uninstall():

@@ -20,8 +20,8 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 
 def shell(*command, **variables):
-    return subprocess.run([*map(str, command)], env={**ENVIRONMENT, "LCSWEEP": PROGRAM, **variables},
-                          check=True, capture_output=True, text=True).stdout.strip()
+    return subprocess.run([*map(str, command)], check=True, capture_output=True, text=True,
+                          env={**ENVIRONMENT, "LCSWEEP": PROGRAM, **variables}).stdout.strip()
 
 
 def logs():

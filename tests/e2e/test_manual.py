@@ -1,0 +1,54 @@
+"""Runs what the manual shows. The analysis page and the library's have tests of their own."""
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from driver import ROOT, load, manual_blocks, run_manual, run_sweep, write_sweep
+
+
+def test_the_tutorial():
+    shutil.copy(ROOT / "jobs/examples/pumps.csv", ".")
+    run_manual("tutorial")
+    result = load("pumps.h5")
+    assert result.sizes["seed"] == 20 and (result.status == 1).all()
+    assert Path("pumps.pdf").read_bytes().startswith(b"%PDF")
+    assert len(Path("predictions.csv").read_text().splitlines()) == 601
+
+
+def test_the_sweep_file_page():
+    sweep, components = manual_blocks("sweep-file", "yaml")
+    write_sweep(sweep)
+    run_manual("sweep-file")
+    assert list(load("out.h5").source_n) == [10, 20, 3]
+    write_sweep(components, "parts.yaml")
+    mixture = {"sources": ["mixture components=parts.yaml"], "learners": ["svm C=9"], "sizes": 99}
+    assert run_sweep(mixture, output="mixture.h5").accuracy > 0.8
+
+
+def test_the_clusters_page():
+    write_sweep(manual_blocks("sweep-file", "yaml")[0])
+    run_manual("clusters")
+    assert load("all.h5").accuracy.equals(load("out.h5").accuracy)
+
+
+def test_the_data_page():
+    rows = "".join(f"m{i},{i % 5 + 9 * (i % 2)},{['ham', 'spam'][i % 2]}\n" for i in range(40))
+    Path("mail.csv").write_text("id,links,class\n" + rows)
+    Path("new.csv").write_text("id,links\na,0\nb,12\n")
+    assert run_manual("data").endswith("ham\nspam\n")
+    sources = manual_blocks("data", "yaml")[0]
+    assert run_sweep(sources + "learners: [svm C=100]\nsizes: all\n").accuracy == 1
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")),
+                                  *ROOT.glob("results/*.md")],
+                         ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
