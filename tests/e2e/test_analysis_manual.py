@@ -1,16 +1,9 @@
 """Runs the examples of docs/analysis.md on a small version of the demo."""
-import re
-import subprocess
 from pathlib import Path
 
 import numpy as np
 
-from driver import PROGRAM, ROOT, lcsweep, load
-
-
-def blocks(language):
-    manual = (ROOT / "docs" / "analysis.md").read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", manual, re.MULTILINE | re.DOTALL)
+from driver import PROGRAM, ROOT, lcsweep, load, manual_blocks, run_manual
 
 
 def test_the_examples_run_and_give_the_stored_curve():
@@ -18,11 +11,11 @@ def test_the_examples_run_and_give_the_stored_curve():
     Path("build/lcsweep").symlink_to(PROGRAM)
     lcsweep("run", ROOT / "jobs" / "demo.yaml", "-o", "build/demo.h5", "--set", "n=10", "--set",
             "seeds=3", "--set", "shuffles=3", "--set", "sizes=[50, 500, 1000, 3000]")
-    subprocess.run(["sh", "-e"], input="".join(blocks("sh")), text=True, check=True)
+    run_manual("analysis")
 
     stored = load("build/demo.h5").curve_median.sel(learner="svm C=100000 bias=penalized")[0]
-    found = [{} for _ in blocks("python")]
-    for code, names in zip(blocks("python"), found):
+    found = [{} for _ in manual_blocks("analysis", "python")]
+    for code, names in zip(manual_blocks("analysis", "python"), found):
         exec(code, names)
         np.testing.assert_allclose(names["curve"], stored, rtol=1e-12)
     assert len(found) == 3 and found[0]["by_parameter"] == stored.sel(train_size=500)
