@@ -1,5 +1,5 @@
-# The lanes of the rate trials are plain loops, which -O2 leaves scalar.
-$(BUILD)/src/learn/sgd_rate.o: FILE_CFLAGS := -O3 -fno-trapping-math
+# The lanes of the rate trials are plain loops, which -O2 alone leaves scalar.
+$(BUILD)/src/learn/sgd_rate.o: FILE_CFLAGS := -ftree-vectorize -fno-trapping-math
 
 # Builds the layers that compute for aarch64, and checks that the portable path uses its vectors
 # and fuses no multiply with an add. Nothing is run, so no emulator or arm64 library is needed.

@@ -6,8 +6,7 @@
 #include "core/random.h"
 
 /* Four sums, so that each addition need not wait for the one before. */
-static double sparse_dot(const double *values, const uint32_t *index, size_t length,
-                         const double *w) {
+double lcs_sparse_dot(const double *values, const uint32_t *index, size_t length, const double *w) {
     double sums[4] = {0};
     size_t k = 0;
     for (; k + 4 <= length; k += 4) {
@@ -21,25 +20,10 @@ static double sparse_dot(const double *values, const uint32_t *index, size_t len
     return (sums[0] + sums[2]) + (sums[1] + sums[3]);
 }
 
-double lcs_row_dot(const lcs_row *row, const double *w) {
-    if (row->layout == LCS_ROW_SINGLE)
-        return row->scale * lcs_dot_single(row->values, w, row->length);
-    if (row->layout == LCS_ROW_DOUBLE)
-        return row->scale * lcs_dot(row->values, w, row->length);
-    return row->scale * sparse_dot(row->values, row->index, row->length, w);
-}
-
-void lcs_row_axpy(const lcs_row *row, double a, double *w) {
-    a *= row->scale;
-    if (row->layout == LCS_ROW_SINGLE) {
-        lcs_axpy_single(a, row->values, w, row->length);
-    } else if (row->layout == LCS_ROW_DOUBLE) {
-        lcs_axpy(a, row->values, w, row->length);
-    } else {
-        const double *values = row->values;
-        for (size_t k = 0; k < row->length; k++)
-            w[row->index[k]] += a * values[k];
-    }
+void lcs_sparse_axpy(double a, const double *values, const uint32_t *index, size_t length,
+                     double *w) {
+    for (size_t k = 0; k < length; k++)
+        w[index[k]] += a * values[k];
 }
 
 double lcs_row_squared_norm(const lcs_row *row) {

@@ -51,16 +51,35 @@ static inline __attribute__((always_inline)) void lcs_row_prefetch(const lcs_row
     };
     size_t size = LCS_MIN(
         row->length * (row->layout == LCS_ROW_SINGLE ? sizeof(float) : sizeof(double)), MOST);
+#pragma GCC unroll 4
     for (size_t at = 0; at < size; at += LINE)
         __builtin_prefetch((const char *)row->values + at);
     for (size_t at = 0; row->layout == LCS_ROW_SPARSE && at < size / 2; at += LINE)
         __builtin_prefetch((const char *)row->index + at);
 }
 
-double lcs_row_dot(const lcs_row *row, const double *w);
+double lcs_sparse_dot(const double *values, const uint32_t *index, size_t length, const double *w);
+void lcs_sparse_axpy(double a, const double *values, const uint32_t *index, size_t length,
+                     double *w);
+
+static inline double lcs_row_dot(const lcs_row *row, const double *w) {
+    if (row->layout == LCS_ROW_SINGLE)
+        return row->scale * lcs_dot_single(row->values, w, row->length);
+    if (row->layout == LCS_ROW_DOUBLE)
+        return row->scale * lcs_dot(row->values, w, row->length);
+    return row->scale * lcs_sparse_dot(row->values, row->index, row->length, w);
+}
 
 /* w += a x */
-void lcs_row_axpy(const lcs_row *row, double a, double *w);
+static inline void lcs_row_axpy(const lcs_row *row, double a, double *w) {
+    if (row->layout == LCS_ROW_SINGLE)
+        lcs_axpy_single(a * row->scale, row->values, w, row->length);
+    else if (row->layout == LCS_ROW_DOUBLE)
+        lcs_axpy(a * row->scale, row->values, w, row->length);
+    else
+        lcs_sparse_axpy(a * row->scale, row->values, row->index, row->length, w);
+}
+
 double lcs_row_squared_norm(const lcs_row *row);
 
 /* dense = a x, with its zeros written out */

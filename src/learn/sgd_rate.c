@@ -23,7 +23,8 @@ typedef struct {
     size_t count, features;
     lcs_trials *v; /* one for each feature; the weights are scale * v */
     double scale[LCS_TRIALS], b[LCS_TRIALS];
-    int lowest; /* lane k has the rate 2^(lowest + k) */
+    int lowest;      /* lane k has the rate 2^(lowest + k) */
+    bool decays_far; /* in some lane, within a pass */
     double rates[LCS_TRIALS], results[LCS_TRIALS];
     /* Of the rows in hand: their products with v, and how much of each v is still to take. */
     lcs_trials dots[LCS_TRIAL_ROWS], moves[LCS_TRIAL_ROWS];
@@ -105,7 +106,7 @@ static void decay(calibration *state) {
     const double lambda = state->objective->lambda;
     for (size_t k = 0; k < LCS_TRIALS; k++)
         state->scale[k] *= 1 - state->rates[k] * lambda;
-    for (size_t k = 0; k < LCS_TRIALS; k++) {
+    for (size_t k = 0; state->decays_far && k < LCS_TRIALS; k++) {
         if (!lcs_sgd_scale_is_far(state->scale[k]))
             continue;
         scale_lane(state->v, state->features, k, state->scale[k]);
@@ -152,6 +153,15 @@ static size_t step_rows(calibration *state, size_t first) {
     return taken.count;
 }
 
+static inline void add_losses(lcs_loss loss, const double *margins, double *restrict losses) {
+    if (loss.type == LCS_LOSS_HINGE) /* apart, so that it is vectorised */
+        for (size_t k = 0; k < LCS_TRIALS; k++)
+            losses[k] += lcs_loss_value((lcs_loss){.type = LCS_LOSS_HINGE}, margins[k]);
+    else
+        for (size_t k = 0; k < LCS_TRIALS; k++)
+            losses[k] += lcs_loss_value(loss, margins[k]);
+}
+
 static void judge(calibration *state) {
     const lcs_loss loss = state->objective->loss;
     double losses[LCS_TRIALS] = {0}, squares[LCS_TRIALS] = {0}, margins[LCS_TRIALS];
@@ -159,8 +169,7 @@ static void judge(calibration *state) {
         size_t count = take_rows(state, i).count;
         for (size_t r = 0; r < count; r++, i++) {
             find_margins(state, &state->rows[i], r, margins);
-            for (size_t k = 0; k < LCS_TRIALS; k++)
-                losses[k] += lcs_loss_value(loss, margins[k]);
+            add_losses(loss, margins, losses);
         }
     }
     for (size_t j = 0; j < state->features; j++)
@@ -179,6 +188,8 @@ static lcs_status try_rates(calibration *state, int lowest, lcs_error *error) {
         state->scale[k] = 1;
         state->b[k] = 0;
     }
+    double strongest = state->rates[LCS_TRIALS - 1] * state->objective->lambda;
+    state->decays_far = strongest > 0.5 || strongest * (double)state->count > 5;
     memset(state->v, 0, state->features * sizeof *state->v);
     for (size_t i = 0; i < state->count; i += step_rows(state, i))
         LCS_TRY(lcs_control_check(state->control, error));

@@ -13,6 +13,9 @@ void dsyrk_(const char *uplo, const char *trans, const int *n, const int *k, con
             const double *a, const int *lda, const double *beta, double *c, const int *ldc, size_t,
             size_t);
 void dpotrf_(const char *uplo, const int *n, double *a, const int *lda, int *info, size_t);
+void dgemv_(const char *trans, const int *m, const int *n, const double *alpha, const double *a,
+            const int *lda, const double *x, const int *incx, const double *beta, double *y,
+            const int *incy, size_t);
 void drot_(const int *n, double *x, const int *incx, double *y, const int *incy, const double *c,
            const double *s);
 void dtrsv_(const char *uplo, const char *trans, const char *diag, const int *n, const double *a,

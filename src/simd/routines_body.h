@@ -10,6 +10,7 @@
 #include "simd/routines.h"
 
 #define INLINE static inline __attribute__((always_inline)) TARGET
+#define PARTLY_UNROLLED _Pragma("GCC unroll 4")
 #define UNROLLED _Pragma("GCC unroll 8")
 
 enum {
@@ -49,7 +50,7 @@ INLINE void add_block(vector *lanes, terms of, size_t start) {
 INLINE double sum(terms of, size_t length) {
     vector low[VECTORS] = {0}, high[VECTORS] = {0};
     size_t i = 0;
-    for (; i + 2 * BLOCK <= length; i += 2 * BLOCK) {
+    PARTLY_UNROLLED for (; i + 2 * BLOCK <= length; i += 2 * BLOCK) {
         add_block(low, of, i);
         add_block(high, of, i + BLOCK);
     }
@@ -68,7 +69,7 @@ INLINE double sum(terms of, size_t length) {
 
 INLINE void update(double a, const void *x, bool single, bool add, double *y, size_t length) {
     size_t i = 0;
-    for (; i + BLOCK <= length; i += BLOCK) {
+    PARTLY_UNROLLED for (; i + BLOCK <= length; i += BLOCK) {
         UNROLLED for (size_t at = i, v = 0; v < VECTORS; v++, at += WIDTH) {
             vector result = a * load(x, single, at);
             if (add)

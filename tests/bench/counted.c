@@ -24,10 +24,10 @@ WRAP(void, drot_,
      (const int *n, double *x, const int *ix, double *y, const int *iy, const double *c,
       const double *s),
      (n, x, ix, y, iy, c, s), operations, 6.0 * *n)
-WRAP(void, dtrsv_,
-     (const char *u, const char *t, const char *d, const int *n, const double *a, const int *la,
-      double *x, const int *ix, size_t i, size_t j, size_t k),
-     (u, t, d, n, a, la, x, ix, i, j, k), operations, 1.0 * *n * *n)
+WRAP(void, dgemv_,
+     (const char *t, const int *m, const int *n, const double *p, const double *a, const int *la,
+      const double *x, const int *ix, const double *q, double *y, const int *iy, size_t i),
+     (t, m, n, p, a, la, x, ix, q, y, iy, i), operations, 2.0 * *m * *n)
 WRAP(void, dsyrk_,
      (const char *u, const char *t, const int *n, const int *k, const double *p, const double *a,
       const int *la, const double *q, double *c, const int *lc, size_t i, size_t j),

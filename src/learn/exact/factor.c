@@ -6,6 +6,10 @@
 #include "simd/blas.h"
 #include "simd/simd.h"
 
+enum {
+    PANEL = 8
+};
+
 lcs_factor lcs_factor_new(size_t capacity, lcs_pool *pool) {
     return (lcs_factor){.capacity = capacity,
                         .lower = LCS_NEW(pool, double, capacity *capacity),
@@ -16,18 +20,43 @@ static double *column(const lcs_factor *factor, size_t j) {
     return factor->lower + j * factor->capacity;
 }
 
-static void substitute(const lcs_factor *factor, const char *transpose, double *x) {
-    int count = (int)factor->count, stride = (int)factor->capacity, one = 1;
-    if (count > 0)
-        dtrsv_("L", transpose, "N", &count, factor->lower, &stride, x, &one, 1, 1, 1);
+/* y -= op(the columns from `first` to `end`, below their own triangle) x */
+static void subtract_panel(const lcs_factor *factor, const char *transpose, size_t first,
+                           size_t end, const double *x, double *y) {
+    const double minus_one = -1, one = 1;
+    int rows = (int)(factor->count - end), columns = (int)(end - first),
+        stride = (int)factor->capacity, step = 1;
+    if (rows > 0)
+        dgemv_(transpose, &rows, &columns, &minus_one, column(factor, first) + end, &stride, x,
+               &step, &one, y, &step, 1);
 }
 
+/* dtrsv works on panels so wide that at these orders most of its time goes on short loops. */
 void lcs_factor_forward(const lcs_factor *factor, double *x) {
-    substitute(factor, "N", x);
+    for (size_t first = 0; first < factor->count; first += PANEL) {
+        size_t end = LCS_MIN(first + PANEL, factor->count);
+        for (size_t j = first; j < end; j++) {
+            const double *entries = column(factor, j);
+            double solved = x[j] *= 1 / entries[j];
+            for (size_t i = j + 1; i < end; i++)
+                x[i] -= entries[i] * solved;
+        }
+        subtract_panel(factor, "N", first, end, x + first, x + end);
+    }
 }
 
 void lcs_factor_backward(const lcs_factor *factor, double *x) {
-    substitute(factor, "T", x);
+    for (size_t end = factor->count, first; end > 0; end = first) {
+        first = (end - 1) / PANEL * PANEL;
+        subtract_panel(factor, "T", first, end, x + end, x + first);
+        for (size_t j = end; j-- > first;) {
+            const double *entries = column(factor, j);
+            double left = x[j];
+            for (size_t i = end - 1; i > j; i--)
+                left -= entries[i] * x[i];
+            x[j] = left * (1 / entries[j]);
+        }
+    }
 }
 
 void lcs_factor_inverse_column(const lcs_factor *factor, size_t place, double *x) {

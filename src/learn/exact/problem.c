@@ -2,16 +2,16 @@
 
 #include <math.h>
 
-/* Marks the features in use, and returns how many they are. */
-static size_t mark_features(lcs_rows rows, bool *in_use) {
-    for (size_t i = 0; i < rows.count; i++) {
-        lcs_row row = rows.row[i];
-        for (size_t k = 0; k < row.length; k++)
-            in_use[lcs_row_feature(&row, k)] = true;
-    }
+/* Marks the features in use and returns how many they are, but gives up beyond `most`. */
+static size_t mark_features(lcs_rows rows, size_t most, bool *in_use) {
     size_t used = 0;
-    for (size_t j = 0; j < rows.features; j++)
-        used += in_use[j];
+    for (size_t i = 0; i < rows.count && used <= most; i++) {
+        lcs_row row = rows.row[i];
+        for (size_t k = 0; k < row.length; k++) {
+            used += !in_use[lcs_row_feature(&row, k)];
+            in_use[lcs_row_feature(&row, k)] = true;
+        }
+    }
     return used;
 }
 
@@ -20,10 +20,11 @@ static lcs_status drop_unused_features(lcs_exact *exact, size_t values, lcs_erro
     lcs_rows rows = exact->rows;
     bool *in_use = LCS_NEW(exact->pool, bool, rows.features);
     LCS_TRY(lcs_pool_check(exact->pool, error));
-    size_t used = mark_features(rows, in_use);
     /* Renumbering takes a pass or two. It pays if the features outnumber the values, or if it makes
      * a factor over them affordable. */
-    if (2 * used > rows.features || (rows.features < values && used > rows.count))
+    size_t most = LCS_MIN(rows.features / 2, rows.features < values ? rows.count : SIZE_MAX);
+    size_t used = mark_features(rows, most, in_use);
+    if (used > most)
         return LCS_OK;
     uint32_t *renumbered = LCS_NEW(exact->pool, uint32_t, rows.features);
     uint32_t *original = LCS_NEW(exact->pool, uint32_t, used);
