@@ -45,8 +45,8 @@ def limits():
     dgemm = 2 * 1500 ** 3 / cpu_seconds(lambda: square @ square.T.copy(), 5)[0]
     sizes = range(50, 3001, 50)
     for loop, work in (("pivots: svm C=1e5, 60 sizes", sweep(LEARNERS["svm C=1e5"], sizes)),
-                       ("factors: ridge, 30000 by 2000", sweep({"kind": "ridge", "C": 100000},
-                                                               [30000], 2000))):
+                       ("factors: ridge, 10000 by 2000", sweep({"kind": "ridge", "C": 100000},
+                                                               [10000], 2000))):
         compare(loop, counts(work)["operations"] / run(work).fits, "dgemm", dgemm, "GFLOP/s")
     rows, w = numpy.ones((3000, 200), numpy.float32), numpy.ones(200, numpy.float32)
     bandwidth = 200 * rows.nbytes / cpu_seconds(lambda: [rows @ w for _ in range(200)], 5)[0]

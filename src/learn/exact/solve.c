@@ -120,8 +120,15 @@ static lcs_status solve_hinge(lcs_exact *exact, lcs_point *point, lcs_error *err
     return try_factors(exact, point, error);
 }
 
+/* Dense rows are often badly conditioned, and BLAS factors them at full speed. */
+static bool prefers_products(const lcs_shape *shape) {
+    double factor = lcs_factor_seconds(shape);
+    return isinf(factor) ||
+           (lcs_is_sparse(shape) && factor > PRODUCT_PASSES * lcs_pass_seconds(shape));
+}
+
 static lcs_status solve_smooth(lcs_exact *exact, lcs_point *point, lcs_error *error) {
-    if (lcs_factor_seconds(&exact->shape) > PRODUCT_PASSES * lcs_pass_seconds(&exact->shape))
+    if (prefers_products(&exact->shape))
         LCS_TRY(try_system(exact, LCS_BY_PRODUCTS, point, error));
     return try_factors(exact, point, error);
 }
@@ -176,7 +183,8 @@ double lcs_exact_cost(const lcs_config *config, const lcs_shape *shape) {
     if (objective.loss.type == LCS_LOSS_HINGE)
         return hinge_cost(1 / objective.lambda, shape);
     double pass = lcs_pass_seconds(shape);
-    double step = fmin(lcs_factor_seconds(shape), PRODUCT_PASSES * pass) + 10 * pass;
+    double step =
+        10 * pass + (prefers_products(shape) ? PRODUCT_PASSES * pass : lcs_factor_seconds(shape));
     return step * (objective.loss.type == LCS_LOSS_SQUARED ? 1.5 : shape->warm ? 3 : 6);
 }
 
