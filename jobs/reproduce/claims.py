@@ -94,7 +94,8 @@ add_lead("10", "asgd normalize=true", "random8-dimension", "size<=1000")
 add_lead("11", "asgd normalize=true", "random8-noise", "size<=1000")
 
 
-@claim("Figure 6: at a small C, Fixed-4 stalls on a plateau (n = 3, 100)", "77 and 86", "fixed4")
+@claim("Figure 6: at a small C, Fixed-4 stalls on a plateau (n = 3, 100), to 1.5 points",
+       "77 and 86", "fixed4")
 def plateaus() -> Finding:
     rows = table("summary fixed4.h5 --average --where k=1 --where learner.C=1 --where 'size>=500'")
     return (" and ".join(interval(row, "median") for row in rows),
@@ -108,14 +109,12 @@ def beats_every_c() -> Finding:
     def lead(sgd: str, svm: str) -> list[Row]:
         return table(f"compare same-preprocessing.h5 'sgd normalize={sgd}' 'svm normalize={svm}' "
                      "--average --where source.kind=fixed4")
-    cases = {"only SGD's rows normalised": lead("true", "false"),
-             "neither's": lead("false", "false"), "both's": lead("true", "true")}
-    wins = [all(map(leads, rows)) for rows in cases.values()]
+    cases = {"SGD alone is normalised": lead("true", "false"),
+             "neither is": lead("false", "false"), "both are": lead("true", "true")}
+    wins = [f"{name}, at {row['source'].split()[1]}" for name, rows in cases.items()
+            for row in rows if leads(row)]
     return ("<br>".join(f"{name}: {'; '.join(map(points, rows))}" for name, rows in cases.items()),
-            HOLDS if all(wins) else
-            "holds only if SGD alone gets unit-length rows" if wins == [True, False, False] else
-            "holds only if " + ", ".join(name for name, won in zip(cases, wins) if won)
-            if any(wins) else FAILS)
+            f"holds only if: {'; '.join(wins)}" if 0 < len(wins) < 6 else verdict(bool(wins)))
 
 
 @claim("Figure 6: SGD's lead over the large-C SVM shrinks as k grows from 1 to 100", "shrinks",
@@ -216,7 +215,7 @@ def add_survey_row(data: str, kernel: str, paper: tuple[float, float, float]) ->
            "points", "; ".join(f"{value:.2f}" for value in paper), "table1")
     def measure() -> Finding:
         rows = [row for row in table("summary table1.h5 --by-size") if row["source_name"] == data
-                and row["mean"] and ("gaussian" in row["learner"]) == (kernel == "Gaussian")]
+                and ("gaussian" in row["learner"]) == (kernel == "Gaussian")]
         ours = [next(row for row in rows if row["learner"].split()[0] == kind)
                 for kind in ("pegasos", "zeroone", "zeroone-reg")]
         return ("; ".join(interval(row, "mean", digits=2) for row in ours),
@@ -235,7 +234,7 @@ add_survey_row("w1a", "linear", (97.67, 98.12, 98.04))
 @claim("Survey, Figure 2: ZeroOne-reg converges more slowly than PEGASOS (accuracy at 5000 steps; "
        "splice, a1a, w1a)", "much slower", "figure2")
 def slower() -> Finding:
-    rows = [row for row in table("summary figure2.h5 --by-size --where steps=5000") if row["mean"]]
+    rows = table("summary figure2.h5 --by-size --where steps=5000")
     fast, slow = ([row for row in rows if row["learner"].startswith(kind)]
                   for kind in ("pegasos", "zeroone-reg"))
     shown = [a["source_name"] for a, b in zip(fast, slow) if is_above(a, b, "mean")]

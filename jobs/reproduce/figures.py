@@ -1,6 +1,6 @@
 """Each sweep, and the command that draws or tabulates each file of results/ from it."""
 UNIT = "C is in lcsweep's unit, 100 times that of the thesis."
-MEDIANS = f'--caption "Medians over 20 seeds. {UNIT}"'
+MEDIANS = f'--caption "Medians over 20 seeds; any bands show quartiles. {UNIT}"'
 SGD, ASGD = "--where learner.kind=svm,sgd", "--where learner.kind=svm,asgd"
 
 SWEEPS: dict[str, dict[str, str]] = {
@@ -28,7 +28,8 @@ SWEEPS: dict[str, dict[str, str]] = {
     "thesis/irrelevant": {"thesis-irrelevant.svg": f"plot --log none --columns 2 {MEDIANS}"},
     "thesis/rcv1": {"thesis-figure8.svg": f"plot --log none --band none {MEDIANS}"},
     "thesis/rcv1-epochs": {
-        "thesis-figure8d.svg": "plot -x epochs --log x --caption "
+        "thesis-figure8d.svg": "plot -x epochs --log x --y-range 86.5..89.5  "
+                               "--caption "
                                f"\"400 rows; medians and quartiles; C = 1e5. {UNIT}\""},
     "thesis/canyon": {
         "thesis-figure9.svg": "plot -y canyon --against svm --where seed=0 --caption "
@@ -41,6 +42,8 @@ SWEEPS: dict[str, dict[str, str]] = {
     "examples/same-preprocessing": {
         "same-preprocessing.svg": "plot --where svm.C=100,1e5 --log none --columns 3"},
     "examples/optimization-error": {
-        "optimization-error.svg": "plot -x optimization_error --log x"},
+        "optimization-error.svg": "plot -x optimization_error --log x --caption 'Each point is a "
+                                  "number of epochs, or an epsilon; C = 1e5. Medians and quartiles "
+                                  "over 20 seeds.'"},
     "examples/double-descent": {"double-descent.svg": "plot --log x"},
 }

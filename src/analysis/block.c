@@ -10,6 +10,7 @@ lcs_status lcs_block_create(lcs_query *query, lcs_block *block, lcs_error *error
     size_t curves = picked->seeds.count > 1 ? picked->seeds.count : rows;
     *block = (lcs_block){.cells = {rows, columns, LCS_NEW(query->pool, double, rows *columns)},
                          .unconverged = LCS_NEW(query->pool, size_t, picked->sizes.count),
+                         .skipped = LCS_NEW(query->pool, bool, picked->sizes.count),
                          .curves.values = LCS_NEW(query->pool, double, curves *columns),
                          .sizes = LCS_NEW(query->pool, double, columns),
                          .scratch = LCS_NEW(query->pool, double, rows)};
@@ -33,6 +34,7 @@ lcs_status lcs_block_read(lcs_query *query, lcs_place pair, lcs_block *block, lc
             lcs_measure_take(&query->measure, query->catalog, &query->window, index,
                              lcs_matrix_row(&block->cells, row) + k * width);
             block->unconverged[k] += query->window.status[index] == LCS_CELL_UNCONVERGED;
+            block->skipped[k] = query->window.status[index] == LCS_CELL_SKIPPED;
             lcs_tally_add(&block->tally, &query->window, index);
             if (!*counted)
                 lcs_tally_add(&query->tally, &query->window, index);

@@ -10,6 +10,7 @@ typedef struct {
     lcs_matrix cells; /* a row for each seed and shuffle; a column for each size and entry */
     lcs_tally tally;
     size_t *unconverged; /* for each size */
+    bool *skipped;       /* for each size */
 
     lcs_matrix curves; /* the replicates: see below */
     bool over_shuffles;

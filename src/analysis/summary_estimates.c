@@ -39,7 +39,8 @@ static lcs_status fill(lcs_table *table, lcs_query *query, bool average, lcs_blo
             add_row(table, query, block, 0, sizes, block->tally.status[LCS_CELL_UNCONVERGED]);
         }
         for (size_t k = 0; !average && k < block->curves.columns; k++)
-            add_row(table, query, block, k, 1, block->unconverged[k]);
+            if (!block->skipped[k])
+                add_row(table, query, block, k, 1, block->unconverged[k]);
     }
     return LCS_OK;
 }

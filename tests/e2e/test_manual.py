@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from driver import ROOT, load, manual_blocks, run_manual, run_sweep, write_sweep
+from driver import ROOT, data_file, load, manual_blocks, run_manual, run_sweep, write_sweep
 
 
 def test_the_tutorial():
@@ -40,6 +40,12 @@ def test_the_data_page():
     assert run_manual("data").endswith("ham\nspam\n")
     sources = manual_blocks("data", "yaml")[0]
     assert run_sweep(sources + "learners: [svm C=100]\nsizes: all\n").accuracy == 1
+
+
+def test_the_learners_page():
+    for name in ("a1a", "a1a.t"):
+        Path(name).symlink_to(data_file(name))
+    assert run_manual("learners").count('"accuracy": 0.8') == 4
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")),

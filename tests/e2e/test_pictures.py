@@ -243,3 +243,14 @@ def test_inspect_narrows_to_a_few_cells():
     rows = csv_rows("inspect", whole(), "--where", "n=10", "--csv")
     places = {(row["seed"], row["shuffle"], int(row["train_size"])) for row in rows}
     assert places == {("0", "0", SIZES[-1])}
+
+
+def test_one_method_tuned_for_each_source_is_one_line():
+    def legend(*learners):
+        run_sweep({"sources": ["fixed4 n=2", "random8 n=2"], "learners": list(learners),
+                   "sizes": [10, 20]}, "--force")
+        lcsweep("plot", "out.h5", "-o", "out.svg")
+        return re.findall(r">(mine[^<]*)<", Path("out.svg").read_text())
+    first = {"kind": "sgd", "name": "mine", "epochs": 1, "only": "fixed4"}
+    assert legend(first, {**first, "epochs": 2, "only": "random8"}) == ["mine"]
+    assert legend(first, {**first, "epochs": 2}) == ["mine epochs=1", "mine epochs=2"]

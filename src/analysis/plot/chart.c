@@ -140,6 +140,14 @@ static bool swept(const builder *b, const lcs_dimension *dimension, lcs_place pa
     return dimension->type != LCS_ALONG_LEARNER_KEY || shares_name(b, 1, pair.learner);
 }
 
+/* Where a source runs at one size alone, as with `sizes: all`, lines need no size to part them. */
+static bool runs_several_sizes(const builder *b) {
+    size_t count = 0;
+    for (size_t k = 0; k < b->plan.query->picked.sizes.count; k++)
+        count += !b->blocks[Y].skipped[k];
+    return count > 1;
+}
+
 static lcs_status add_pair(builder *b, lcs_place pair, lcs_error *error) {
     if (b->plan.asked.heat && !(swept(b, &b->plan.up, pair) && swept(b, &b->plan.x, pair))) {
         lcs_query_note(b->plan.query, "Learners for which the key is not swept are left out.");
@@ -148,7 +156,7 @@ static lcs_status add_pair(builder *b, lcs_place pair, lcs_error *error) {
     LCS_TRY(read_pair(b, pair, error));
     lcs_panel panel = panel_of(b, pair);
     lcs_series series = {line_name(b, pair, NAN), LCS_STROKE_CURVE};
-    bool by_size = !b->plan.follows_size && !*b->plan.which_sizes;
+    bool by_size = !b->plan.follows_size && !*b->plan.which_sizes && runs_several_sizes(b);
     for (size_t c = 0; c < b->blocks[Y].curves.columns; c++) {
         if (by_size && c % lcs_measure_width(&b->plan.query->measure) == 0)
             series.name = line_name(b, pair, b->blocks[Y].sizes[c]);

@@ -113,6 +113,53 @@ static lcs_status move_fixed_keys(lcs_chart_plan *plan, lcs_error *error) {
     return LCS_OK;
 }
 
+static lcs_status runs_on(lcs_query *query, lcs_place pair, bool *runs, lcs_error *error) {
+    *runs = false;
+    for (size_t k = 0, index; !*runs && k < query->picked.sizes.count; k++) {
+        LCS_TRY(lcs_query_read(query, lcs_query_place(query, pair, k), &index, error));
+        *runs = query->window.status[index] != LCS_CELL_SKIPPED;
+    }
+    return LCS_OK;
+}
+
+/* Does some source run two of the learners called `name` that would be different lines? */
+static lcs_status name_is_ambiguous(const lcs_chart_plan *plan, const char *name, bool *ambiguous,
+                                    lcs_error *error) {
+    lcs_query *query = plan->query;
+    const char *line = NULL;
+    *ambiguous = false;
+    for (size_t i = 0; !*ambiguous && i < lcs_query_pairs(query); i++) {
+        lcs_place pair = lcs_query_pair(query, i);
+        bool runs = false;
+        if (i % query->picked.learners.count == 0)
+            line = NULL;
+        if (strcmp(lcs_axis_block(&query->catalog->learners, pair.learner), name) == 0)
+            LCS_TRY(runs_on(query, pair, &runs, error));
+        *ambiguous = runs && line && strcmp(line, plan->names[1][pair.learner]) != 0;
+        line = runs ? plan->names[1][pair.learner] : line;
+    }
+    return LCS_OK;
+}
+
+/* Blocks of one name that `only` sends to different sources are one method, tuned for each. */
+static lcs_status join_tuned_learners(lcs_chart_plan *plan, lcs_error *error) {
+    lcs_picks picks = plan->query->picked.learners;
+    const char *const *given = plan->query->catalog->learners.coordinates[1].texts;
+    for (size_t i = 0; i < picks.count; i++) {
+        const char *name = given[picks.index[i]];
+        bool ambiguous = true, differ = false;
+        for (size_t k = i + 1; *name && k < picks.count; k++)
+            differ |= strcmp(given[picks.index[k]], name) == 0 &&
+                      strcmp(plan->names[1][picks.index[k]], plan->names[1][picks.index[i]]) != 0;
+        if (differ)
+            LCS_TRY(name_is_ambiguous(plan, name, &ambiguous, error));
+        for (size_t k = i; !ambiguous && k < picks.count; k++)
+            if (strcmp(given[picks.index[k]], name) == 0)
+                plan->names[1][picks.index[k]] = name;
+    }
+    return LCS_OK;
+}
+
 static lcs_status choose_sizes(lcs_chart_plan *plan, lcs_error *error) {
     lcs_query *query = plan->query;
     lcs_picks *sizes = &query->picked.sizes;
@@ -180,6 +227,8 @@ lcs_status lcs_chart_plan_make(lcs_chart_plan *plan, lcs_figure *figure, lcs_err
     LCS_TRY(choose_sizes(plan, error));
     LCS_TRY(name_lines(plan, error));
     LCS_TRY(move_fixed_keys(plan, error));
+    if (plan->asked.panel != LCS_PANEL_LEARNER && plan->x.type != LCS_ALONG_SOURCE_KEY)
+        LCS_TRY(join_tuned_learners(plan, error));
     lcs_dimension_fit_scale(&plan->x, query, !plan->asked.log_given && !(figure->x.low <= 0),
                             &figure->x);
     choose_panels_and_band(plan);
