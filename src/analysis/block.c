@@ -32,7 +32,7 @@ lcs_status lcs_block_read(lcs_query *query, lcs_place pair, lcs_block *block, lc
             place.size = query->picked.sizes.index[k];
             LCS_TRY(lcs_query_read(query, place, &index, error));
             lcs_measure_take(&query->measure, query->catalog, &query->window, index,
-                             lcs_matrix_row(&block->cells, row) + k * width);
+                             lcs_sheet_row(&block->cells, row) + k * width);
             block->unconverged[k] += query->window.status[index] == LCS_CELL_UNCONVERGED;
             block->skipped[k] = query->window.status[index] == LCS_CELL_SKIPPED;
             lcs_tally_add(&block->tally, &query->window, index);
@@ -70,10 +70,10 @@ static void combine_rows(const lcs_query *query, size_t together, lcs_block *blo
     for (size_t c = 0; c < columns; c++)
         block->sizes[c] = lcs_query_size(query, c / lcs_measure_width(&query->measure));
     for (size_t row = 0; row < block->curves.rows; row++) {
-        const double *first = lcs_matrix_row(&block->cells, row * together);
+        const double *first = lcs_sheet_row(&block->cells, row * together);
         for (size_t c = 0; c < columns; c++) {
             size_t count = lcs_gather(first + c, together, columns, block->scratch);
-            lcs_matrix_row(&block->curves, row)[c] =
+            lcs_sheet_row(&block->curves, row)[c] =
                 lcs_combine_apply(query->measure.combine, block->scratch, count);
         }
     }
@@ -91,8 +91,8 @@ void lcs_block_by_replicate(const lcs_query *query, lcs_block *block) {
 }
 
 void lcs_block_keep_complete(lcs_query *query, lcs_block *block) {
-    lcs_matrix before = block->curves;
-    lcs_matrix_keep_complete(&block->curves, block->sizes);
+    lcs_sheet before = block->curves;
+    lcs_sheet_keep_complete(&block->curves, block->sizes);
     if (block->curves.columns > 0 && block->curves.rows < before.rows)
         lcs_query_note(query, "%s that lack a size which others have are left out.",
                        block->over_shuffles ? "Shuffles" : "Seeds");
@@ -103,7 +103,7 @@ void lcs_block_keep_complete(lcs_query *query, lcs_block *block) {
 size_t lcs_block_average(lcs_query *query, lcs_block *block) {
     lcs_block_keep_complete(query, block);
     size_t sizes = block->curves.columns;
-    lcs_matrix_average_rows(&block->curves);
+    lcs_sheet_average_rows(&block->curves);
     return sizes;
 }
 

@@ -7,12 +7,12 @@
 /* One block is read again and again, pair after pair, so memory does not grow with their number. */
 typedef struct {
     lcs_place pair;
-    lcs_matrix cells; /* a row for each seed and shuffle; a column for each size and entry */
+    lcs_sheet cells; /* a row for each seed and shuffle; a column for each size and entry */
     lcs_tally tally;
     size_t *unconverged; /* for each size */
     bool *skipped;       /* for each size */
 
-    lcs_matrix curves; /* the replicates: see below */
+    lcs_sheet curves; /* the replicates: see below */
     bool over_shuffles;
     double *sizes;   /* of the columns of `curves` */
     double *scratch; /* room for a column of `cells` */

@@ -4,14 +4,14 @@ typedef struct {
     size_t *rows, count;
 } seed_set;
 
-static double mean_over(const lcs_matrix *member, size_t column, seed_set seeds) {
+static double mean_over(const lcs_sheet *member, size_t column, seed_set seeds) {
     double sum = 0;
     for (size_t s = 0; s < seeds.count; s++)
-        sum += lcs_matrix_row(member, seeds.rows[s])[column];
+        sum += lcs_sheet_row(member, seeds.rows[s])[column];
     return sum / (double)seeds.count;
 }
 
-static size_t best_member(lcs_side side, size_t column, seed_set seeds, double sign) {
+static size_t best_member(lcs_contestant side, size_t column, seed_set seeds, double sign) {
     size_t best = 0;
     double highest = -INFINITY;
     for (size_t m = 0; side.count > 1 && m < side.count; m++) {
@@ -22,22 +22,22 @@ static size_t best_member(lcs_side side, size_t column, seed_set seeds, double s
     return best;
 }
 
-static void deal_seeds(const lcs_side sides[2], size_t column, seed_set *choosing,
+static void deal_seeds(const lcs_contestant sides[2], size_t column, seed_set *choosing,
                        seed_set *judging) {
     bool family = sides[0].count > 1 || sides[1].count > 1;
     choosing->count = judging->count = 0;
     for (size_t row = 0; row < sides[0].members->rows; row++) {
-        if (isnan(lcs_matrix_row(sides[0].members, row)[column]))
+        if (isnan(lcs_sheet_row(sides[0].members, row)[column]))
             continue;
         seed_set *set = family && choosing->count < judging->count ? choosing : judging;
         set->rows[set->count++] = row;
     }
 }
 
-static lcs_verdict judge(const lcs_side sides[2], size_t column, seed_set choosing,
+static lcs_verdict judge(const lcs_contestant sides[2], size_t column, seed_set choosing,
                          seed_set judging, double sign, double level, double *differences) {
     lcs_verdict verdict = {.seeds = judging.count, .winner = -1};
-    const lcs_matrix *chosen[2];
+    const lcs_sheet *chosen[2];
     for (int s = 0; s < 2; s++) {
         verdict.member[s] =
             best_member(sides[s], column, choosing.count ? choosing : judging, sign);
@@ -45,8 +45,8 @@ static lcs_verdict judge(const lcs_side sides[2], size_t column, seed_set choosi
         verdict.mean[s] = mean_over(chosen[s], column, judging);
     }
     for (size_t s = 0; s < judging.count; s++)
-        differences[s] = lcs_matrix_row(chosen[0], judging.rows[s])[column] -
-                         lcs_matrix_row(chosen[1], judging.rows[s])[column];
+        differences[s] = lcs_sheet_row(chosen[0], judging.rows[s])[column] -
+                         lcs_sheet_row(chosen[1], judging.rows[s])[column];
     lcs_description found = lcs_describe(differences, judging.count, level);
     verdict.difference = found.mean;
     verdict.p = 2 * lcs_p_above_zero(fabs(found.mean.value), found.deviation, found.count);
@@ -54,7 +54,7 @@ static lcs_verdict judge(const lcs_side sides[2], size_t column, seed_set choosi
     return verdict;
 }
 
-lcs_status lcs_contest(const lcs_side sides[2], lcs_rules rules, lcs_verdict *verdicts,
+lcs_status lcs_contest(const lcs_contestant sides[2], lcs_rules rules, lcs_verdict *verdicts,
                        lcs_error *error) {
     size_t rows = sides[0].members->rows, columns = sides[0].members->columns;
     double sign = rules.higher_wins ? 1 : -1;

@@ -6,9 +6,9 @@
 
 /* One learner or a family. Each member has a row for each seed, and NaN in the same places. */
 typedef struct {
-    const lcs_matrix *members;
+    const lcs_sheet *members;
     size_t count;
-} lcs_side;
+} lcs_contestant;
 
 typedef struct {
     size_t seeds; /* judged on */
@@ -27,7 +27,7 @@ typedef struct {
 
 /* Gives a verdict for each column. If either side is a family, every second seed that has a value
  * chooses the members, and the others judge them; a lone seed must do both. */
-lcs_status lcs_contest(const lcs_side sides[2], lcs_rules rules, lcs_verdict *verdicts,
+lcs_status lcs_contest(const lcs_contestant sides[2], lcs_rules rules, lcs_verdict *verdicts,
                        lcs_error *error);
 
 #endif

@@ -4,14 +4,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-/* Copies the values that are not NaN, and returns how many they are. */
-static size_t gather(const double *values, size_t count, size_t stride, double *gathered) {
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!isnan(values[i * stride]))
-            gathered[kept++] = values[i * stride];
-    return kept;
-}
+#include "analysis/stats.h"
 
 typedef struct {
     lcs_curves *curves;
@@ -24,7 +17,7 @@ typedef struct {
 static void reduce_seed(const reducer *r, size_t seed) {
     lcs_curves *curves = r->curves;
     for (size_t size = 0; size < curves->sizes; size++) {
-        size_t count = gather(r->of_seed + size, r->shuffles, curves->sizes, r->gathered);
+        size_t count = lcs_gather(r->of_seed + size, r->shuffles, curves->sizes, r->gathered);
         for (size_t i = 0; i < count; i++)
             curves->mean[size] += r->gathered[i];
         r->value_count[size] += count;
@@ -36,7 +29,8 @@ static void reduce_seed(const reducer *r, size_t seed) {
 
 static void reduce_size(const reducer *r, size_t size) {
     lcs_curves *curves = r->curves;
-    size_t count = gather(curves->seed_median + size, curves->seeds, curves->sizes, r->gathered);
+    size_t count =
+        lcs_gather(curves->seed_median + size, curves->seeds, curves->sizes, r->gathered);
     gsl_sort(r->gathered, 1, count);
     curves->seed_count[size] = (int32_t)count;
     curves->median[size] = count ? gsl_stats_median_from_sorted_data(r->gathered, 1, count) : NAN;

@@ -71,12 +71,12 @@ static windows cut_windows(const double *sizes, size_t count, size_t most) {
     return cut;
 }
 
-static lcs_dip_test test_windows(const lcs_matrix *curves, const windows *cut, double *pooled) {
+static lcs_dip_test test_windows(const lcs_sheet *curves, const windows *cut, double *pooled) {
     size_t seeds = curves->rows;
     double means[MOST_WINDOWS];
     for (size_t w = 0; w < cut->count; w++) {
         for (size_t s = 0; s < seeds; s++)
-            pooled[w * seeds + s] = gsl_stats_mean(lcs_matrix_row(curves, s) + cut->first[w], 1,
+            pooled[w * seeds + s] = gsl_stats_mean(lcs_sheet_row(curves, s) + cut->first[w], 1,
                                                    cut->first[w + 1] - cut->first[w]);
         means[w] = gsl_stats_mean(pooled + w * seeds, 1, seeds);
     }
@@ -91,7 +91,7 @@ static lcs_dip_test test_windows(const lcs_matrix *curves, const windows *cut, d
     return best.test;
 }
 
-lcs_status lcs_dip_test_run(const lcs_matrix *curves, const double *sizes, lcs_dip_test *test,
+lcs_status lcs_dip_test_run(const lcs_sheet *curves, const double *sizes, lcs_dip_test *test,
                             lcs_error *error) {
     *test = (lcs_dip_test){.mean_fall = NAN, .p = NAN};
     if (curves->rows < 2 || curves->columns < 2)

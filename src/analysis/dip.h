@@ -23,7 +23,7 @@ typedef struct {
 
 /* One-sided paired t tests between all pairs of sizes, and of windows of sizes, with Bonferroni's
  * correction. No value is NaN. */
-lcs_status lcs_dip_test_run(const lcs_matrix *curves, const double *sizes, lcs_dip_test *test,
+lcs_status lcs_dip_test_run(const lcs_sheet *curves, const double *sizes, lcs_dip_test *test,
                             lcs_error *error);
 
 #endif

@@ -34,7 +34,7 @@ static double noise_per_dimension(const lcs_catalog *catalog, size_t source) {
 
 static void take_traits(const lcs_block *block, size_t seed, double jump, double noise,
                         double *traits) {
-    const double *curve = lcs_matrix_row(&block->curves, seed);
+    const double *curve = lcs_sheet_row(&block->curves, seed);
     lcs_dip dip = lcs_dip_find(curve, block->curves.columns, jump);
     traits[WORST_SIZE] = block->sizes[dip.worst];
     traits[WORST] = curve[dip.worst];
@@ -48,15 +48,15 @@ static void take_traits(const lcs_block *block, size_t seed, double jump, double
 }
 
 static lcs_status examine(lcs_query *query, lcs_dips_options options, lcs_block *block,
-                          lcs_matrix traits, finding *found, lcs_error *error) {
+                          lcs_sheet traits, finding *found, lcs_error *error) {
     lcs_block_by_seed(query, block);
     lcs_block_keep_complete(query, block);
     traits.rows = block->curves.rows;
     *found = (finding){.pair = block->pair, .seeds = traits.rows, .sizes = block->curves.columns};
     double noise = noise_per_dimension(query->catalog, block->pair.source);
     for (size_t seed = 0; seed < traits.rows; seed++) {
-        take_traits(block, seed, options.jump, noise, lcs_matrix_row(&traits, seed));
-        found->jumps += (size_t)lcs_matrix_row(&traits, seed)[JUMPS];
+        take_traits(block, seed, options.jump, noise, lcs_sheet_row(&traits, seed));
+        found->jumps += (size_t)lcs_sheet_row(&traits, seed)[JUMPS];
     }
     for (size_t t = 0; t < TRAITS; t++) {
         lcs_description over_seeds = lcs_describe_column(&traits, t, query->level, block->scratch);
@@ -129,8 +129,8 @@ lcs_status lcs_dips_write(lcs_query *query, lcs_dips_options options, lcs_table_
                         query->measure.title);
     lcs_block block;
     finding *findings = LCS_NEW(query->pool, finding, lcs_query_pairs(query));
-    lcs_matrix traits = {.columns = TRAITS,
-                         .values = LCS_NEW(query->pool, double, query->picked.seeds.count *TRAITS)};
+    lcs_sheet traits = {.columns = TRAITS,
+                        .values = LCS_NEW(query->pool, double, query->picked.seeds.count *TRAITS)};
     LCS_TRY(lcs_block_create(query, &block, error));
     size_t count = 0;
     for (size_t pair = 0; pair < lcs_query_pairs(query); pair++) {

@@ -5,7 +5,7 @@
 lcs_status lcs_duel_create(lcs_query *query, size_t members, lcs_duel *duel, lcs_error *error) {
     *duel = (lcs_duel){.query = query,
                        .blocks = LCS_NEW(query->pool, lcs_block, members),
-                       .curves = LCS_NEW(query->pool, lcs_matrix, members),
+                       .curves = LCS_NEW(query->pool, lcs_sheet, members),
                        .verdicts = LCS_NEW(query->pool, lcs_verdict, query->picked.sizes.count)};
     LCS_TRY(lcs_pool_check(query->pool, error));
     for (size_t m = 0; m < members; m++)
@@ -13,7 +13,7 @@ lcs_status lcs_duel_create(lcs_query *query, size_t members, lcs_duel *duel, lcs
     return LCS_OK;
 }
 
-static bool has_value(const lcs_matrix *matrix) {
+static bool has_value(const lcs_sheet *matrix) {
     for (size_t i = 0; i < matrix->rows * matrix->columns; i++)
         if (!isnan(matrix->values[i]))
             return true;
@@ -53,8 +53,8 @@ lcs_status lcs_duel_judge(lcs_duel *duel, bool average, lcs_error *error) {
         duel->sizes_each = average ? lcs_block_average(query, &duel->blocks[m]) : 1;
         duel->curves[m] = duel->blocks[m].curves;
     }
-    const lcs_side sides[2] = {{duel->curves, duel->present[0]},
-                               {duel->curves + duel->present[0], duel->present[1]}};
+    const lcs_contestant sides[2] = {{duel->curves, duel->present[0]},
+                                     {duel->curves + duel->present[0], duel->present[1]}};
     lcs_rules rules = {query->measure.higher_is_better,
                        query->measure.style == LCS_AS_PERCENT ? LCS_NEGLIGIBLE_SCORE : 0,
                        query->level};

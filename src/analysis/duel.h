@@ -14,7 +14,7 @@ typedef struct {
     lcs_query *query;
     /* The members that have results on the source: those of the first side, then the second's. */
     lcs_block *blocks;
-    lcs_matrix *curves;
+    lcs_sheet *curves;
     size_t present[2];
     lcs_verdict *verdicts;
     size_t verdict_count; /* 0 if a side has no results */

@@ -18,7 +18,7 @@ static lcs_status add_row(lcs_table *table, lcs_query *query, lcs_block *block, 
                           double target, lcs_error *error) {
     lcs_block_by_seed(query, block);
     lcs_block_keep_complete(query, block);
-    lcs_matrix *curves = &block->curves;
+    lcs_sheet *curves = &block->curves;
     for (size_t i = 0; i < curves->rows * curves->columns; i++)
         curves->values[i] = 1 - curves->values[i];
     lcs_power_fit fit;

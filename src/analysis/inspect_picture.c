@@ -30,9 +30,9 @@ static double dot(const double *w, vector x, size_t features) {
     return lcs_dot(w, x.at, features);
 }
 
-static lcs_point project(const scene *s, vector x, size_t panel, size_t series, double order) {
-    return (lcs_point){panel, series, order, dot(s->right.at, x, 3), dot(s->up.at, x, 3),
-                       NAN,   NAN,    0};
+static lcs_plot_point project(const scene *s, vector x, size_t panel, size_t series, double order) {
+    return (lcs_plot_point){panel, series, order, dot(s->right.at, x, 3), dot(s->up.at, x, 3),
+                            NAN,   NAN,    0};
 }
 
 static vector corner(const scene *s, unsigned bits) {
@@ -97,7 +97,7 @@ static lcs_status set_scene(const lcs_inspection *inspection, scene *s, lcs_erro
 
 /* The boundary meets the box's edges at the corners of a convex polygon, or at a segment's ends. */
 static bool add_boundary(const scene *s, const lcs_model *model, size_t panel, size_t series) {
-    lcs_point cuts[MOST_CORNERS];
+    lcs_plot_point cuts[MOST_CORNERS];
     size_t count = 0;
     double x_sum = 0, y_sum = 0;
     for (unsigned bits = 0; bits < 1U << s->features; bits++) {
@@ -184,8 +184,8 @@ lcs_status lcs_inspection_picture(const lcs_inspection *inspection, lcs_figure *
         const lcs_specimen *specimen = &inspection->specimens[i];
         lcs_rows rows = specimen->refit.view.train;
         size_t panel, series;
-        LCS_TRY(lcs_figure_panel(figure, (lcs_panel){panel_title(query, specimen), NAN}, &panel,
-                                 error));
+        LCS_TRY(lcs_figure_panel(figure, (lcs_plot_panel){panel_title(query, specimen), NAN},
+                                 &panel, error));
         LCS_TRY(lcs_figure_series(figure,
                                   (lcs_series){hypothesis_name(query, specimen), LCS_STROKE_LINE},
                                   &series, error));

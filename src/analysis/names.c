@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/label.h"
+
 enum {
     SHORT_LABEL = 40
 };
@@ -27,12 +29,9 @@ bool lcs_coordinate_same(const lcs_coordinate *coordinate, size_t a, size_t b) {
 }
 
 void lcs_coordinate_write(const lcs_coordinate *coordinate, size_t index, lcs_text *text) {
-    if (coordinate->numbers)
-        lcs_text_printf(text, "%.12g", coordinate->numbers[index]);
-    else if (strpbrk(coordinate->texts[index], " \"'"))
-        lcs_text_add_quoted(text, coordinate->texts[index]);
-    else
-        lcs_text_add(text, coordinate->texts[index]);
+    lcs_label_add_value(text, coordinate->numbers
+                                  ? &(lcs_value){.number = coordinate->numbers[index]}
+                                  : &(lcs_value){.text = coordinate->texts[index]});
 }
 
 bool lcs_key_is_strength(const char *key) {

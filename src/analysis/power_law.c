@@ -67,7 +67,7 @@ static double solve(problem *p) {
 }
 
 /* The mean of the rows, leaving out those of one of `groups` interleaved groups. */
-static void mean_without(const lcs_matrix *errors, size_t group, size_t groups, double *mean) {
+static void mean_without(const lcs_sheet *errors, size_t group, size_t groups, double *mean) {
     double rows = 0;
     memset(mean, 0, errors->columns * sizeof *mean);
     for (size_t r = 0; r < errors->rows; r++) {
@@ -75,13 +75,13 @@ static void mean_without(const lcs_matrix *errors, size_t group, size_t groups, 
             continue;
         rows++;
         for (size_t k = 0; k < errors->columns; k++)
-            mean[k] += (lcs_matrix_row(errors, r)[k] - mean[k]) / rows;
+            mean[k] += (lcs_sheet_row(errors, r)[k] - mean[k]) / rows;
     }
 }
 
-static lcs_status check_shape(const lcs_matrix *errors, const problem *p, lcs_pool *pool,
+static lcs_status check_shape(const lcs_sheet *errors, const problem *p, lcs_pool *pool,
                               lcs_power_fit *fit, lcs_error *error) {
-    lcs_matrix scores = *errors;
+    lcs_sheet scores = *errors;
     scores.values = LCS_NEW(pool, double, errors->rows * errors->columns);
     LCS_TRY(lcs_pool_check(pool, error));
     for (size_t i = 0; i < errors->rows * errors->columns; i++)
@@ -101,7 +101,7 @@ static lcs_status check_shape(const lcs_matrix *errors, const problem *p, lcs_po
     return LCS_OK;
 }
 
-static lcs_status fit_all(const lcs_matrix *errors, problem *p, lcs_pool *pool, lcs_power_fit *fit,
+static lcs_status fit_all(const lcs_sheet *errors, problem *p, lcs_pool *pool, lcs_power_fit *fit,
                           lcs_error *error) {
     LCS_TRY(check_shape(errors, p, pool, fit, error));
     if (fit->declined)
@@ -127,7 +127,7 @@ static lcs_status fit_all(const lcs_matrix *errors, problem *p, lcs_pool *pool, 
     return LCS_OK;
 }
 
-lcs_status lcs_power_fit_run(const lcs_matrix *errors, const double *sizes, double least_floor,
+lcs_status lcs_power_fit_run(const lcs_sheet *errors, const double *sizes, double least_floor,
                              double level, lcs_power_fit *fit, lcs_error *error) {
     *fit = (lcs_power_fit){.least_floor = least_floor, .level = level};
     if (errors->rows == 0 || errors->columns < LEAST_SIZES) {

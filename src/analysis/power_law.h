@@ -24,7 +24,7 @@ typedef struct {
 } lcs_power_fit;
 
 /* Fits the mean of the rows, which have no NaN, with a floor of at least `least_floor`. */
-lcs_status lcs_power_fit_run(const lcs_matrix *errors, const double *sizes, double least_floor,
+lcs_status lcs_power_fit_run(const lcs_sheet *errors, const double *sizes, double least_floor,
                              double level, lcs_power_fit *fit, lcs_error *error);
 
 lcs_estimate lcs_power_fit_exponent(const lcs_power_fit *fit);

@@ -37,7 +37,8 @@ static void bound_median(const double *sorted, size_t n, double level, lcs_estim
     median->high = sorted[n - k] + inward * (sorted[n - k - 1] - sorted[n - k]);
 }
 
-double lcs_t_factor(size_t count, double level) {
+/* What a standard error from `count` values is multiplied by. */
+static double t_factor(size_t count, double level) {
     return count < 2 ? NAN : gsl_cdf_tdist_Qinv((1 - level) / 2, (double)count - 1);
 }
 
@@ -54,12 +55,12 @@ lcs_description lcs_describe(double *numbers, size_t count, double level) {
     bound_median(numbers, count, level, &found.median);
     double mean = gsl_stats_mean(numbers, 1, count);
     found.deviation = count > 1 ? gsl_stats_sd_m(numbers, 1, count, mean) : NAN;
-    double margin = lcs_t_factor(count, level) * found.deviation / sqrt((double)count);
+    double margin = t_factor(count, level) * found.deviation / sqrt((double)count);
     found.mean = (lcs_estimate){mean, mean - margin, mean + margin};
     return found;
 }
 
-lcs_description lcs_describe_column(const lcs_matrix *matrix, size_t column, double level,
+lcs_description lcs_describe_column(const lcs_sheet *matrix, size_t column, double level,
                                     double *scratch) {
     size_t count = lcs_gather(matrix->values + column, matrix->rows, matrix->columns, scratch);
     return lcs_describe(scratch, count, level);
@@ -93,12 +94,12 @@ lcs_status lcs_holm(const double *p, size_t count, double *adjusted, lcs_error *
     return LCS_OK;
 }
 
-void lcs_matrix_keep_complete(lcs_matrix *matrix, double *labels) {
+void lcs_sheet_keep_complete(lcs_sheet *matrix, double *labels) {
     size_t columns = 0, rows = 0;
     for (size_t c = 0; c < matrix->columns; c++) {
         bool used = false;
         for (size_t r = 0; r < matrix->rows; r++) {
-            double *row = lcs_matrix_row(matrix, r);
+            double *row = lcs_sheet_row(matrix, r);
             used |= !isnan(row[c]);
             row[columns] = row[c];
         }
@@ -106,14 +107,14 @@ void lcs_matrix_keep_complete(lcs_matrix *matrix, double *labels) {
         columns += used;
     }
     for (size_t r = 0; columns > 0 && r < matrix->rows; r++)
-        rows += lcs_gather(lcs_matrix_row(matrix, r), columns, 1,
-                           matrix->values + rows * columns) == columns;
+        rows += lcs_gather(lcs_sheet_row(matrix, r), columns, 1, matrix->values + rows * columns) ==
+                columns;
     matrix->rows = rows;
     matrix->columns = columns;
 }
 
-void lcs_matrix_average_rows(lcs_matrix *matrix) {
+void lcs_sheet_average_rows(lcs_sheet *matrix) {
     for (size_t r = 0; r < matrix->rows; r++)
-        matrix->values[r] = gsl_stats_mean(lcs_matrix_row(matrix, r), 1, matrix->columns);
+        matrix->values[r] = gsl_stats_mean(lcs_sheet_row(matrix, r), 1, matrix->columns);
     matrix->columns = 1;
 }

@@ -24,9 +24,9 @@ typedef struct {
 typedef struct {
     size_t rows, columns;
     double *values;
-} lcs_matrix;
+} lcs_sheet;
 
-static inline double *lcs_matrix_row(const lcs_matrix *matrix, size_t row) {
+static inline double *lcs_sheet_row(const lcs_sheet *matrix, size_t row) {
     return matrix->values + row * matrix->columns;
 }
 
@@ -38,14 +38,11 @@ size_t lcs_gather(const double *values, size_t count, size_t stride, double *num
 lcs_description lcs_describe(double *numbers, size_t count, double level);
 
 /* `scratch` has room for a column. */
-lcs_description lcs_describe_column(const lcs_matrix *matrix, size_t column, double level,
+lcs_description lcs_describe_column(const lcs_sheet *matrix, size_t column, double level,
                                     double *scratch);
 
 /* The fewest values that give a median an interval. */
 size_t lcs_median_needs(double level);
-
-/* What a standard error from `count` values is multiplied by. */
-double lcs_t_factor(size_t count, double level);
 
 /* Accuracies on a small test set can differ by the same amount on every seed. The t statistic is
  * then infinite, but the evidence is only that of the signs. */
@@ -62,9 +59,9 @@ lcs_status lcs_holm(const double *p, size_t count, double *adjusted, lcs_error *
 
 /* Shrinks the matrix to the columns that have a value, and then to the rows that have all of those.
  * `labels`, one a column, is shrunk with it. */
-void lcs_matrix_keep_complete(lcs_matrix *matrix, double *labels);
+void lcs_sheet_keep_complete(lcs_sheet *matrix, double *labels);
 
 /* Turns the matrix into one column: each row's mean. */
-void lcs_matrix_average_rows(lcs_matrix *matrix);
+void lcs_sheet_average_rows(lcs_sheet *matrix);
 
 #endif

@@ -37,7 +37,7 @@ static size_t spark_width(const lcs_query *query) {
 static outline trace(const lcs_query *query, const lcs_block *block) {
     outline found = {block->pair, block->tally, 0, NAN, NAN, NAN, NAN, NAN, NAN, {0}};
     double counts[SPARK_WIDTH] = {0}, sign = query->measure.higher_is_better ? 1 : -1;
-    const lcs_matrix *curves = &block->curves;
+    const lcs_sheet *curves = &block->curves;
     for (size_t k = 0; k < curves->columns; k++) {
         size_t seeds =
             lcs_gather(curves->values + k, curves->rows, curves->columns, block->scratch);

@@ -39,7 +39,7 @@ static lcs_status open_grid(job_state *s, lcs_error *error) {
 
 static double data_bytes(const lcs_inputs *inputs) {
     double bytes = 0;
-    for (const lcs_block *block = inputs->blocks; block; block = block->next)
+    for (const lcs_input_block *block = inputs->blocks; block; block = block->next)
         bytes += (double)block->size;
     return bytes;
 }

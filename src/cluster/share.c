@@ -35,7 +35,7 @@ size_t lcs_ranks_on_node(void) {
 static lcs_status copy_block(lcs_inputs *inputs, const char *key, size_t size, bool wanted,
                              lcs_error *error) {
     bool root = lcs_world_rank() == 0;
-    lcs_block *added;
+    lcs_input_block *added;
     LCS_TRY(lcs_world_agree(
         wanted && !root ? lcs_inputs_add(inputs, key, size, &added, error) : LCS_OK, error));
     MPI_Comm receivers;
@@ -62,7 +62,7 @@ static lcs_status share_block(lcs_inputs *inputs, const char *key, size_t size, 
 lcs_status lcs_share_inputs(lcs_inputs *inputs, lcs_error *error) {
     MPI_Comm node = split_by_node();
     lcs_status status = LCS_OK;
-    for (const lcs_block *block = inputs->blocks; status == LCS_OK;
+    for (const lcs_input_block *block = inputs->blocks; status == LCS_OK;
          block = block ? block->next : NULL) {
         size_t size = block ? block->size : SIZE_MAX;
         lcs_world_broadcast(&size, sizeof size);

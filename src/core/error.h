@@ -8,6 +8,9 @@ enum {
     LCS_WARNING_BYTES = 600
 };
 
+/* The index that a search gives for what is not there. */
+#define LCS_ABSENT SIZE_MAX
+
 #define LCS_PRINTF(format_at, first) __attribute__((format(printf, format_at, first)))
 
 /* Sets the message and yields `status`. Messages say where, what value, and the remedy. */

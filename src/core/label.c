@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-static void add_value(lcs_text *text, const lcs_value *value) {
+void lcs_label_add_value(lcs_text *text, const lcs_value *value) {
     if (!value->text) {
         lcs_text_printf(text, "%.12g", value->number);
     } else if (!strpbrk(value->text, " \t\r\n\v\f\"'")) {
@@ -34,7 +34,7 @@ char *lcs_label_write(const lcs_config *config, lcs_pool *pool) {
         lcs_value fallback = lcs_param_default(param);
         if (value->given && !lcs_value_equal(value, &fallback)) {
             lcs_text_printf(&text, " %s=", param->name);
-            add_value(&text, value);
+            lcs_label_add_value(&text, value);
         }
     }
     return lcs_text_keep(&text, pool);

@@ -9,6 +9,9 @@ typedef lcs_status lcs_kind_finder(const char *name, const lcs_kind **kind, lcs_
 /* The canonical label: the kind, then the keys that differ from their defaults in byte order. */
 char *lcs_label_write(const lcs_config *config, lcs_pool *pool);
 
+/* A value as a label shows it: 12 digits, or text that is quoted where it must be. */
+void lcs_label_add_value(lcs_text *text, const lcs_value *value);
+
 /* Splits at spaces outside quotes, and removes the quotes. */
 lcs_status lcs_label_split(const char *label, lcs_pool *pool, char ***words, size_t *count,
                            lcs_error *error);

@@ -16,7 +16,7 @@ typedef enum {
     LCS_STREAM_FILE_ORDER = 6,  /* 0, 0 */
     LCS_STREAM_FILE_NOISE = 7,  /* row of the file, 0 */
     LCS_STREAM_SOLVER = 8,      /* a solver's own, with seed 0 */
-    LCS_STREAM_ANALYSIS = 9     /* a resampling's own, with seed 0 */
+    LCS_STREAM_TESTS = 9        /* for property tests */
 } lcs_purpose;
 
 enum {

@@ -154,16 +154,6 @@ lcs_status lcs_dataset_classes(const char *const *labels, size_t count, const lc
     return LCS_OK;
 }
 
-lcs_status lcs_dataset_load(const char *path, const lcs_config *keys, lcs_dataset *dataset,
-                            lcs_classes *classes, lcs_rows *rows, lcs_error *error) {
-    lcs_config defaults = lcs_config_start(&lcs_reading_kind);
-    keys = keys ? keys : &defaults;
-    LCS_TRY(lcs_dataset_read(path, NULL, keys, dataset, error));
-    LCS_TRY(lcs_dataset_classes(dataset->labels.name, dataset->labels.count, keys, path, classes,
-                                &dataset->notes, error));
-    return lcs_dataset_rows(dataset, LCS_TRAIN_PART, classes, rows, error);
-}
-
 void lcs_dataset_free(lcs_dataset *dataset) {
     for (size_t part = 0; part < LCS_PARTS; part++)
         lcs_matrix_free(&dataset->part[part]);

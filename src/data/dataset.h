@@ -70,11 +70,6 @@ lcs_status lcs_dataset_classes(const char *const *labels, size_t count, const lc
 lcs_status lcs_dataset_rows(lcs_dataset *dataset, size_t part, const lcs_classes *classes,
                             lcs_rows *rows, lcs_error *error);
 
-/* All that one file needs: reads it, chooses its classes and gives its rows, which last as long as
- * the data set. `keys` may be NULL. */
-lcs_status lcs_dataset_load(const char *path, const lcs_config *keys, lcs_dataset *dataset,
-                            lcs_classes *classes, lcs_rows *rows, lcs_error *error);
-
 void lcs_dataset_free(lcs_dataset *dataset);
 
 /* What messages call the file at `path`. */

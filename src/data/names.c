@@ -12,7 +12,7 @@ static uint32_t *slot_of(const lcs_names *names, lcs_span name) {
 }
 
 size_t lcs_names_find(const lcs_names *names, lcs_span name) {
-    return names->slot_count ? (size_t)*slot_of(names, name) - 1 : LCS_NOT_FOUND;
+    return names->slot_count ? (size_t)*slot_of(names, name) - 1 : LCS_ABSENT;
 }
 
 static bool grow(lcs_names *names, lcs_pool *pool) {
@@ -31,11 +31,11 @@ static bool grow(lcs_names *names, lcs_pool *pool) {
 
 size_t lcs_names_add(lcs_names *names, lcs_span name, lcs_pool *pool) {
     size_t found = lcs_names_find(names, name);
-    if (found != LCS_NOT_FOUND)
+    if (found != LCS_ABSENT)
         return found;
     char *copy = LCS_NEW(pool, char, name.length + 1);
     if (!copy || (2 * names->count == names->slot_count && !grow(names, pool)))
-        return LCS_NOT_FOUND;
+        return LCS_ABSENT;
     names->name[names->count] = memcpy(copy, name.text, name.length);
     *slot_of(names, name) = (uint32_t)names->count + 1;
     return names->count++;

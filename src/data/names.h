@@ -5,8 +5,6 @@
 #include "core/pool.h"
 #include "data/span.h"
 
-#define LCS_NOT_FOUND SIZE_MAX
-
 typedef struct {
     const char **name;
     size_t count;
@@ -16,7 +14,7 @@ typedef struct {
 
 size_t lcs_names_find(const lcs_names *names, lcs_span name);
 
-/* Finds or adds the name. LCS_NOT_FOUND means that `pool` has failed. */
+/* Finds or adds the name. LCS_ABSENT means that `pool` has failed. */
 size_t lcs_names_add(lcs_names *names, lcs_span name, lcs_pool *pool);
 
 #endif

@@ -22,7 +22,7 @@ typedef struct {
     lcs_loss loss;
     bool strong, wants_regret;
     double alpha, gradient, constant_rate, steps;
-    lcs_tally tally;
+    lcs_regret_sums tally;
 } descent;
 
 static const lcs_mirror *map_of(const lcs_config *config) {
@@ -119,7 +119,7 @@ static void read_weights(const void *state, bool summed, double *to) {
     self->map->read(self->state, summed, to);
 }
 
-static void measure(const descent *self, const lcs_problem *problem, const lcs_tally *tally,
+static void measure(const descent *self, const lcs_problem *problem, const lcs_regret_sums *tally,
                     double *scores, lcs_fit *fit) {
     const lcs_geometry *geometry = &self->geometry;
     const double *w = fit->model.w;
@@ -146,7 +146,7 @@ static lcs_status run(const lcs_problem *problem, lcs_pool *pool, lcs_fit *fits,
                     .strong = lcs_config_is(config, "schedule", "strong"),
                     .wants_regret = problem->wants_regret};
     self.state = self.map->start(&self.geometry, pool);
-    lcs_tally *tallies = LCS_NEW(pool, lcs_tally, problem->config_count);
+    lcs_regret_sums *tallies = LCS_NEW(pool, lcs_regret_sums, problem->config_count);
     double *scratch = LCS_NEW(pool, double, LCS_MAX(rows.count, rows.features));
     lcs_status status = lcs_pool_check(pool, error);
     for (size_t k = 0; k < problem->config_count && status == LCS_OK; k++)

@@ -36,7 +36,7 @@ static lcs_status pack(lcs_dataset *dataset, const char *key, lcs_inputs *inputs
     for (size_t k = 0; k < files.label_count; k++)
         size += strlen(dataset->labels.name[k]) + 1;
 
-    lcs_block *block;
+    lcs_input_block *block;
     LCS_TRY(lcs_inputs_add(inputs, key, size, &block, error));
     char *bytes = memcpy(block->bytes, &files, sizeof files), *text = bytes + files.labels;
     for (size_t part = 0; part < LCS_PARTS; part++)

@@ -7,17 +7,17 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-const lcs_block *lcs_inputs_find(const lcs_inputs *inputs, const char *key) {
-    const lcs_block *block = inputs->blocks;
+const lcs_input_block *lcs_inputs_find(const lcs_inputs *inputs, const char *key) {
+    const lcs_input_block *block = inputs->blocks;
     while (block && strcmp(block->key, key) != 0)
         block = block->next;
     return block;
 }
 
 /* Maps the memory behind `descriptor`, or private memory if that is -1. */
-static lcs_block *map_block(lcs_inputs *inputs, const char *key, size_t size, int descriptor,
-                            int protection) {
-    lcs_block *block = LCS_NEW(&inputs->pool, lcs_block, 1);
+static lcs_input_block *map_block(lcs_inputs *inputs, const char *key, size_t size, int descriptor,
+                                  int protection) {
+    lcs_input_block *block = LCS_NEW(&inputs->pool, lcs_input_block, 1);
     const char *own_key = lcs_pool_string(&inputs->pool, key);
     int flags = descriptor < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED;
     void *bytes =
@@ -27,7 +27,7 @@ static lcs_block *map_block(lcs_inputs *inputs, const char *key, size_t size, in
             close(descriptor);
         return NULL;
     }
-    *block = (lcs_block){own_key, bytes, size, descriptor, inputs->blocks};
+    *block = (lcs_input_block){own_key, bytes, size, descriptor, inputs->blocks};
     return inputs->blocks = block;
 }
 
@@ -43,7 +43,7 @@ static int shareable_memory(size_t size) {
     return descriptor;
 }
 
-lcs_status lcs_inputs_add(lcs_inputs *inputs, const char *key, size_t size, lcs_block **block,
+lcs_status lcs_inputs_add(lcs_inputs *inputs, const char *key, size_t size, lcs_input_block **block,
                           lcs_error *error) {
     *block = map_block(inputs, key, size, shareable_memory(size), PROT_READ | PROT_WRITE);
     return *block ? LCS_OK : lcs_out_of_memory(error);
@@ -57,7 +57,7 @@ bool lcs_inputs_attach(lcs_inputs *inputs, const char *key, size_t size, long pr
     if (readlink(path, target, sizeof target - 1) < 0 || strcmp(target, expected) != 0)
         return false;
     int own = open(path, O_RDONLY | O_CLOEXEC);
-    lcs_block *block = own < 0 ? NULL : map_block(inputs, key, size, own, PROT_READ);
+    lcs_input_block *block = own < 0 ? NULL : map_block(inputs, key, size, own, PROT_READ);
     if (block) {
         close(own);
         block->descriptor = -1;
@@ -77,7 +77,7 @@ lcs_status lcs_inputs_note_file(lcs_inputs *inputs, const char *path, uint64_t c
 }
 
 void lcs_inputs_free(lcs_inputs *inputs) {
-    for (const lcs_block *block = inputs->blocks; block; block = block->next) {
+    for (const lcs_input_block *block = inputs->blocks; block; block = block->next) {
         munmap(block->bytes, block->size + 1);
         if (block->descriptor >= 0)
             close(block->descriptor);

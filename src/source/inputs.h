@@ -5,13 +5,13 @@
 
 #include "core/text.h"
 
-typedef struct lcs_block {
+typedef struct lcs_input_block {
     const char *key; /* names the files and every option that affects their parsing */
     void *bytes;     /* a mapping of `size` bytes, read-only once it is filled */
     size_t size;
     int descriptor; /* of the memory behind it, or -1 if no other process can attach to it */
-    struct lcs_block *next;
-} lcs_block;
+    struct lcs_input_block *next;
+} lcs_input_block;
 
 typedef struct lcs_input_file {
     const char *path; /* as written in the sweep file */
@@ -22,17 +22,17 @@ typedef struct lcs_input_file {
 /* Zeroed, it is empty and resolves paths against the current folder. */
 typedef struct {
     const char *folder;
-    lcs_block *blocks;
+    lcs_input_block *blocks;
     lcs_input_file *files;
     lcs_text notes; /* whole lines for the user, such as which column was taken as the label */
     lcs_pool pool;
 } lcs_inputs;
 
 /* NULL if it has not been added. */
-const lcs_block *lcs_inputs_find(const lcs_inputs *inputs, const char *key);
+const lcs_input_block *lcs_inputs_find(const lcs_inputs *inputs, const char *key);
 
 /* Adds a block of zeros, aligned to a page, for the caller to fill. */
-lcs_status lcs_inputs_add(lcs_inputs *inputs, const char *key, size_t size, lcs_block **block,
+lcs_status lcs_inputs_add(lcs_inputs *inputs, const char *key, size_t size, lcs_input_block **block,
                           lcs_error *error);
 
 /* Adds a block that another process on this node has filled. False if it cannot be reached. */

@@ -76,7 +76,7 @@ size_t lcs_catalog_cell(const lcs_catalog *catalog, lcs_place place);
 lcs_place lcs_catalog_place(const lcs_catalog *catalog, size_t cell);
 
 /* These return LCS_ABSENT, or NULL, for what is not there. */
-#define LCS_ABSENT SIZE_MAX
+
 size_t lcs_catalog_variable(const lcs_catalog *catalog, const char *name);
 size_t lcs_axis_find_label(const lcs_label_axis *axis, const char *label);
 size_t lcs_axis_find_whole(const lcs_whole_axis *axis, int64_t value);

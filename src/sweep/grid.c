@@ -17,7 +17,7 @@ static lcs_status full_sizes(lcs_grid *grid, lcs_pool *pool, lcs_error *error) {
     lcs_axis_settle(axis);
     for (size_t s = 0; s < sources->count; s++)
         grid->sizes[s] =
-            (lcs_span){lcs_axis_find_whole(axis, (int64_t)grid->sources[s].max_rows), 1};
+            (lcs_index_range){lcs_axis_find_whole(axis, (int64_t)grid->sources[s].max_rows), 1};
     return LCS_OK;
 }
 
@@ -56,7 +56,7 @@ lcs_status lcs_grid_open(const lcs_sweep *sweep, lcs_inputs *inputs, lcs_pool *p
                          lcs_error *error) {
     *grid = (lcs_grid){.sweep = sweep,
                        .sources = LCS_NEW(pool, lcs_source, sweep->sources.count),
-                       .sizes = LCS_NEW(pool, lcs_span, sweep->sources.count),
+                       .sizes = LCS_NEW(pool, lcs_index_range, sweep->sources.count),
                        .catalog = {.sources = label_axis(&sweep->sources, pool),
                                    .learners = label_axis(&sweep->learners, pool),
                                    .seeds = sweep->seeds,
@@ -90,7 +90,7 @@ lcs_status lcs_grid_open(const lcs_sweep *sweep, lcs_inputs *inputs, lcs_pool *p
 }
 
 lcs_reason lcs_grid_skips(const lcs_grid *grid, lcs_place place) {
-    lcs_span sizes = grid->sizes[place.source];
+    lcs_index_range sizes = grid->sizes[place.source];
     if (!grid->sweep->asked[place.source * grid->catalog.learners.count + place.learner] ||
         place.size < sizes.first)
         return LCS_REASON_NOT_ASKED;

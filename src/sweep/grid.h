@@ -9,12 +9,12 @@
 
 typedef struct {
     size_t first, count;
-} lcs_span;
+} lcs_index_range;
 
 typedef struct {
     const lcs_sweep *sweep;
     lcs_source *sources;
-    lcs_span *sizes; /* for each source, the part of the size axis that it runs */
+    lcs_index_range *sizes; /* for each source, the part of the size axis that it runs */
     lcs_catalog catalog;
 } lcs_grid;
 

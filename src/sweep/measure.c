@@ -114,8 +114,8 @@ lcs_status lcs_view_confusion(const lcs_view *view, const lcs_source *source,
     return LCS_OK;
 }
 
-lcs_status lcs_measure(lcs_gauge *gauge, const lcs_config *config, const lcs_fit *fit,
-                       const double *test_scores, lcs_cells *cell, lcs_error *error) {
+lcs_status lcs_gauge_measure(lcs_gauge *gauge, const lcs_config *config, const lcs_fit *fit,
+                             const double *test_scores, lcs_cells *cell, lcs_error *error) {
     measurement m = {gauge, config, fit, test_scores, .cell = cell};
     LCS_TRY(lcs_view_confusion(&gauge->view, gauge->source, config, &fit->model, test_scores,
                                &m.confusion, error));

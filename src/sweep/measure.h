@@ -29,7 +29,7 @@ lcs_status lcs_view_confusion(const lcs_view *view, const lcs_source *source,
 
 /* Fills the values of `cell`, which is one cell, all but `seconds`. `test_scores` is NULL unless
  * the learner needs test rows. */
-lcs_status lcs_measure(lcs_gauge *gauge, const lcs_config *config, const lcs_fit *fit,
-                       const double *test_scores, lcs_cells *cell, lcs_error *error);
+lcs_status lcs_gauge_measure(lcs_gauge *gauge, const lcs_config *config, const lcs_fit *fit,
+                             const double *test_scores, lcs_cells *cell, lcs_error *error);
 
 #endif

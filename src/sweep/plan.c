@@ -40,7 +40,7 @@ static double cost_at(const lcs_grid *grid, const lcs_tile *tile, size_t size_in
     return cost.once + cost.each * (double)tile->shuffles.count;
 }
 
-static size_t last_of(lcs_span span) {
+static size_t last_of(lcs_index_range span) {
     return span.first + span.count - 1;
 }
 
@@ -99,7 +99,7 @@ static void cut_sizes(cutter *c, lcs_tile tile, double target) {
     bool chained = lcs_config_learner(lcs_grid_learner(grid, tile.learners[0]))->warm_starts;
     size_t end = tile.sizes.first + tile.sizes.count, cell_bytes = lcs_cell_bytes(&grid->catalog);
     for (size_t i = tile.sizes.first; i < end;) {
-        tile.sizes = (lcs_span){i, 1};
+        tile.sizes = (lcs_index_range){i, 1};
         tile.cost = cost_at(grid, &tile, i, false);
         for (i++; i < end && lcs_tile_cells(&tile) * cell_bytes < MAX_TASK_BYTES; i++) {
             /* A cut costs a new sample, and in a chain a cold start: keep those a small part. */
@@ -179,7 +179,7 @@ lcs_status lcs_plan_make(const lcs_grid *grid, lcs_pool *pool, lcs_plan *plan, l
                        .tiles = lcs_pool_copy(pool, tiles.tiles, tiles.count, sizeof(lcs_tile)),
                        .tile_count = tiles.count,
                        .task_count = tiles.count * seeds,
-                       .bands = LCS_NEW(pool, lcs_span, tiles.count),
+                       .bands = LCS_NEW(pool, lcs_index_range, tiles.count),
                        .memory = program_bytes + memory +
                                  fmin(LCS_SAMPLE_CACHE_BYTES,
                                       memory * (double)(seeds * grid->catalog.sources.count - 1))};
@@ -197,7 +197,7 @@ lcs_task lcs_plan_task(const lcs_plan *plan, size_t number) {
         size_t middle = low + (high - low) / 2;
         *(plan->bands[middle].first * seeds <= number ? &low : &high) = middle;
     }
-    lcs_span band = plan->bands[low];
+    lcs_index_range band = plan->bands[low];
     size_t offset = number - band.first * seeds;
     return (lcs_task){&plan->tiles[band.first + offset % band.count], offset / band.count};
 }

@@ -14,7 +14,7 @@ typedef struct {
     size_t source;
     const size_t *learners;
     size_t learner_count;
-    lcs_span shuffles, sizes;
+    lcs_index_range shuffles, sizes;
     double cost; /* likely seconds */
 } lcs_tile;
 
@@ -29,7 +29,7 @@ typedef struct {
     const lcs_grid *grid;
     lcs_tile *tiles;
     size_t tile_count, task_count;
-    lcs_span *bands; /* the tiles of one source and one class of cost */
+    lcs_index_range *bands; /* the tiles of one source and one class of cost */
     size_t band_count;
     double memory; /* bytes that a rank may need, besides the data files */
 } lcs_plan;

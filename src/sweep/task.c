@@ -44,7 +44,7 @@ static bool wants(const task_run *run, size_t member, size_t shuffle, size_t siz
                            lcs_task_cell(run->grid, run->outcome->task, member, shuffle, size));
 }
 
-static bool wants_any(const task_run *run, lcs_span shuffles, size_t size) {
+static bool wants_any(const task_run *run, lcs_index_range shuffles, size_t size) {
     for (size_t member = 0; member < run->tile->learner_count; member++)
         for (size_t i = 0; i < shuffles.count; i++)
             if (wants(run, member, shuffles.first + i, size))
@@ -91,7 +91,7 @@ static lcs_status mark_failed(task_run *run, size_t member, size_t shuffle, lcs_
     return LCS_OK;
 }
 
-static lcs_status fail_all(task_run *run, lcs_span shuffles, lcs_status status,
+static lcs_status fail_all(task_run *run, lcs_index_range shuffles, lcs_status status,
                            const lcs_error *error) {
     for (size_t member = 0; member < run->tile->learner_count; member++)
         for (size_t i = 0; i < shuffles.count; i += shuffles_a_fit(run))
@@ -102,8 +102,8 @@ static lcs_status fail_all(task_run *run, lcs_span shuffles, lcs_status status,
 static lcs_status finish_cell(task_run *run, const unscored_fit *unscored, const double *scores,
                               lcs_error *error) {
     lcs_cells cell = cell_of(run, unscored->member, unscored->shuffle);
-    LCS_TRY(lcs_measure(&run->gauge, run->configs[unscored->member], &unscored->fit, scores, &cell,
-                        error));
+    LCS_TRY(lcs_gauge_measure(&run->gauge, run->configs[unscored->member], &unscored->fit, scores,
+                              &cell, error));
     *cell.values[LCS_SECONDS] = unscored->seconds;
     *cell.status = unscored->fit.converged ? LCS_CELL_DONE : LCS_CELL_UNCONVERGED;
     spread(run, unscored->member, unscored->shuffle);
@@ -147,8 +147,8 @@ static lcs_status score_unscored(task_run *run, lcs_error *error) {
     return status;
 }
 
-static lcs_status fit_members(task_run *run, lcs_span members, size_t shuffle, lcs_slot *chain,
-                              lcs_error *error) {
+static lcs_status fit_members(task_run *run, lcs_index_range members, size_t shuffle,
+                              lcs_slot *chain, lcs_error *error) {
     const lcs_catalog *catalog = &run->grid->catalog;
     lcs_problem problem;
     LCS_TRY(
@@ -177,7 +177,8 @@ static lcs_status fit_members(task_run *run, lcs_span members, size_t shuffle, l
 
 static lcs_status fit_shuffle(task_run *run, size_t shuffle, lcs_error *error) {
     size_t members = run->tile->learner_count;
-    lcs_status status = fit_members(run, (lcs_span){0, members}, shuffle, &run->chain, error);
+    lcs_status status =
+        fit_members(run, (lcs_index_range){0, members}, shuffle, &run->chain, error);
     if (status == LCS_OK || status == LCS_STOPPED)
         return status;
     lcs_slot_clear(&run->chain);
@@ -185,7 +186,7 @@ static lcs_status fit_shuffle(task_run *run, size_t shuffle, lcs_error *error) {
         return mark_failed(run, 0, shuffle, status, error);
     /* One learner's failure must not take the others of its group with it. */
     for (size_t member = 0; member < members; member++) {
-        status = fit_members(run, (lcs_span){member, 1}, shuffle, &run->chain, error);
+        status = fit_members(run, (lcs_index_range){member, 1}, shuffle, &run->chain, error);
         lcs_slot_clear(&run->chain);
         if (status != LCS_OK)
             LCS_TRY(mark_failed(run, member, shuffle, status, error));
@@ -205,7 +206,7 @@ static lcs_status run_size(task_run *run, lcs_samples *samples, lcs_pool *scratc
         .with_test = run->needs_test_rows};
     lcs_status status = lcs_samples_view(samples, &request, scratch, &run->gauge.view, error);
     if (status != LCS_OK)
-        return fail_all(run, (lcs_span){0, tile->shuffles.count}, status, error);
+        return fail_all(run, (lcs_index_range){0, tile->shuffles.count}, status, error);
     run->gauge.reference = (lcs_reference){0};
     if (!run->gauge.view.nested) {
         lcs_slot_clear(&run->chain);
@@ -215,7 +216,7 @@ static lcs_status run_size(task_run *run, lcs_samples *samples, lcs_pool *scratc
     bool score_late = lcs_learner_uses_kernel(run->configs[0]);
     for (size_t shuffle = 0; shuffle < tile->shuffles.count; shuffle += shuffles_a_fit(run)) {
         if (run->learner->warm_starts ||
-            wants_any(run, (lcs_span){shuffle, shuffles_a_fit(run)}, run->size))
+            wants_any(run, (lcs_index_range){shuffle, shuffles_a_fit(run)}, run->size))
             LCS_TRY(fit_shuffle(run, shuffle, error));
         if (!score_late || run->unscored_count + tile->learner_count > MAX_UNSCORED)
             LCS_TRY(score_unscored(run, error));
@@ -248,7 +249,7 @@ lcs_status lcs_task_run(const lcs_queue *queue, lcs_task task, lcs_samples *samp
                                                       lcs_grid_learner(grid, tile->learners[0]));
 
     /* A chain is replayed from its start, so that a resume gives the bits of an unbroken run. */
-    const lcs_span shuffles = {0, tile->shuffles.count};
+    const lcs_index_range shuffles = {0, tile->shuffles.count};
     size_t end = tile->sizes.count;
     while (end > 0 && !wants_any(&run, shuffles, end - 1))
         end--;

@@ -50,7 +50,12 @@ void fuzz_read_data(const uint8_t *bytes, size_t size, const char *label) {
     lcs_classes classes;
     lcs_rows rows;
     require(lcs_label_parse(label, find_reading_kind, &alone.pool, &keys, &error) == LCS_OK);
-    lcs_status status = lcs_dataset_load(train, &keys, &alone, &classes, &rows, &error);
+    lcs_status status = lcs_dataset_read(train, NULL, &keys, &alone, &error);
+    if (status == LCS_OK)
+        status = lcs_dataset_classes(alone.labels.name, alone.labels.count, &keys, train, &classes,
+                                     &alone.notes, &error);
+    if (status == LCS_OK)
+        status = lcs_dataset_rows(&alone, LCS_TRAIN_PART, &classes, &rows, &error);
     if (check_outcome(status, &alone, &error) && test) {
         check_outcome(lcs_dataset_read(train, test, &keys, &both, &error), &both, &error);
         check_outcome(lcs_dataset_read_like(test, &alone.schema, &no_keys, &later, &error), &later,

@@ -35,7 +35,7 @@ static void permutations_are_uniform(void **state) {
 static void awkward_texts_survive_labels_lists_and_yaml(void **state) {
     (void)state;
     static const char alphabet[] = "a \"'\\=,:#\t\n[]{}*&-~%";
-    lcs_stream stream = lcs_stream_open(3, LCS_STREAM_ANALYSIS, 0, 0);
+    lcs_stream stream = lcs_stream_open(3, LCS_STREAM_TESTS, 0, 0);
     for (int trial = 0; trial < 2000; trial++) {
         char text[9] = "";
         for (size_t i = lcs_stream_below(&stream, 8) + 1; i-- > 0;)

@@ -69,7 +69,7 @@ static lcs_rows text_rows(size_t count, uint32_t vocabulary, uint32_t stride) {
     enum {
         WORDS = 12
     };
-    lcs_stream stream = lcs_stream_open(0, LCS_STREAM_ANALYSIS, count, vocabulary);
+    lcs_stream stream = lcs_stream_open(0, LCS_STREAM_TESTS, count, vocabulary);
     lcs_row *rows = zeros(count, sizeof *rows);
     for (size_t i = 0; i < count; i++) {
         double *values = zeros(WORDS, sizeof *values);
@@ -112,7 +112,7 @@ static void check_warm_against_cold(const lcs_config *config, lcs_rows rows) {
 static void awkward_problems_are_certified(void **state) {
     const char *wanted = getenv("LCSWEEP_PROBLEMS");
     for (uint64_t seed = 0; seed < (wanted ? strtoul(wanted, NULL, 10) : 600); seed++) {
-        lcs_stream stream = lcs_stream_open(seed, LCS_STREAM_ANALYSIS, 0, 0);
+        lcs_stream stream = lcs_stream_open(seed, LCS_STREAM_TESTS, 0, 0);
         problem_kind kind = (problem_kind)(seed % KINDS);
         size_t count = log_uniform(&stream, 600), features = log_uniform(&stream, 200);
         lcs_rows rows = awkward_rows(kind, &stream, count, features);

@@ -21,7 +21,7 @@ static void cone_at_the_origin_is_students_t(void **state) {
 /* In one dimension R = |distance + Z|, which a plain sum integrates. */
 static void cone_in_one_dimension(void **state) {
     (void)state;
-    lcs_stream stream = lcs_stream_open(1, LCS_STREAM_ANALYSIS, 0, 0);
+    lcs_stream stream = lcs_stream_open(1, LCS_STREAM_TESTS, 0, 0);
     for (int trial = 0; trial < 40; trial++) {
         double distance = exp(14 * lcs_stream_uniform(&stream) - 3);
         double slope = (trial % 2 ? 1 : -1) * exp(8 * lcs_stream_uniform(&stream) - 4);
@@ -35,7 +35,7 @@ static void cone_in_one_dimension(void **state) {
 
 static void expected_losses_match_a_plain_sum(void **state) {
     (void)state;
-    lcs_stream stream = lcs_stream_open(2, LCS_STREAM_ANALYSIS, 0, 0);
+    lcs_stream stream = lcs_stream_open(2, LCS_STREAM_TESTS, 0, 0);
     for (int trial = 0; trial < 50; trial++) {
         lcs_loss loss = {(lcs_loss_type)(trial % 5), 3};
         double deviation = exp(9 * lcs_stream_uniform(&stream) - 4);

@@ -3,7 +3,7 @@
 static const lcs_kernel kernels[] = {{0.7, 0}, {0, 0.5}, {3, 0.9}, {900, 0}};
 
 static lcs_model toy_model(lcs_kernel kernel, lcs_rows support, uint64_t seed) {
-    lcs_stream stream = lcs_stream_open(seed, LCS_STREAM_ANALYSIS, 0, 0);
+    lcs_stream stream = lcs_stream_open(seed, LCS_STREAM_TESTS, 0, 0);
     double *coefficients = zeros(support.count, sizeof *coefficients);
     for (size_t j = 0; j < support.count; j++)
         coefficients[j] = lcs_stream_below(&stream, 3) ? lcs_stream_uniform(&stream) - 0.5 : 0;
@@ -45,7 +45,7 @@ static void scores_follow_the_definition(void **state) {
 
 /* Makes all values of a sparse row equal, in every row or in some. */
 static lcs_rows uniform_rows(uint64_t seed, size_t count, size_t every) {
-    lcs_stream stream = lcs_stream_open(seed, LCS_STREAM_ANALYSIS, 0, 0);
+    lcs_stream stream = lcs_stream_open(seed, LCS_STREAM_TESTS, 0, 0);
     double *ones = zeros(400, sizeof *ones);
     lcs_row *rows = zeros(count, sizeof *rows);
     for (size_t j = 0; j < 400; j++)

@@ -20,7 +20,7 @@ static void plan(const char *text, planned *p) {
 
 static void tasks_cover_each_cell_once_costliest_first(void **state) {
     (void)state;
-    lcs_stream stream = lcs_stream_open(4, LCS_STREAM_ANALYSIS, 0, 0);
+    lcs_stream stream = lcs_stream_open(4, LCS_STREAM_TESTS, 0, 0);
     for (int trial = 0; trial < 30; trial++) {
         planned p = {0};
         unsigned n = 2 + lcs_stream_below(&stream, 500),

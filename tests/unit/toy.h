@@ -54,7 +54,7 @@ static inline lcs_row toy_row(lcs_stream *stream, size_t features, double densit
 
 /* Noisy, nearly linear labels, on rows shorter than 1 that come in runs of each layout. */
 static inline lcs_rows toy_rows(uint64_t seed, size_t count, size_t features, double density) {
-    lcs_stream stream = lcs_stream_open(seed, LCS_STREAM_ANALYSIS, count, features);
+    lcs_stream stream = lcs_stream_open(seed, LCS_STREAM_TESTS, count, features);
     lcs_row *rows = zeros(count, sizeof *rows);
     for (size_t i = 0; i < count; i++)
         rows[i] = toy_row(&stream, features, density, (uint8_t)(i / 7 % 3));

@@ -25,7 +25,7 @@ static double bayes_level(const lcs_query *query, size_t source) {
     return 100 * (measure->complement ? 1 - bayes : bayes);
 }
 
-static lcs_panel panel_of(const builder *b, lcs_place pair) {
+static lcs_plot_panel panel_of(const builder *b, lcs_place pair) {
     const char *source = b->plan.names[0][pair.source], *learner = b->plan.names[1][pair.learner];
     const char *first =
         b->plan.asked.panel == LCS_PANEL_LEARNER && !b->plan.asked.heat ? learner : source;
@@ -33,9 +33,9 @@ static lcs_panel panel_of(const builder *b, lcs_place pair) {
                          : b->plan.asked.panel == LCS_PANEL_BLOCK
                              ? lcs_axis_block(&b->plan.query->catalog->learners, pair.learner)
                              : "";
-    return (lcs_panel){lcs_pool_printf(b->plan.query->pool, "%s%s%s%s", first, *second ? ": " : "",
-                                       second, b->plan.which_sizes),
-                       b->plan.asked.heat ? NAN : bayes_level(b->plan.query, pair.source)};
+    return (lcs_plot_panel){lcs_pool_printf(b->plan.query->pool, "%s%s%s%s", first,
+                                            *second ? ": " : "", second, b->plan.which_sizes),
+                            b->plan.asked.heat ? NAN : bayes_level(b->plan.query, pair.source)};
 }
 
 /* Is another picked source (on axis 0) or learner (1) part of the same line? */
@@ -88,7 +88,7 @@ static double position(const builder *b, const lcs_dimension *dimension, size_t 
 }
 
 /* Its y is NaN if there is no point. */
-static lcs_point point_at(builder *b, size_t column) {
+static lcs_plot_point point_at(builder *b, size_t column) {
     lcs_description found = lcs_block_describe(b->plan.query, &b->blocks[Y], column);
     lcs_estimate centre = b->plan.asked.mean ? found.mean : found.median;
     const lcs_extent bands[] = {[LCS_BAND_QUARTILES] = {found.q25, found.q75},
@@ -97,10 +97,10 @@ static lcs_point point_at(builder *b, size_t column) {
                                 [LCS_BAND_NONE] = {NAN, NAN}};
     lcs_extent band = bands[found.count > 1 ? b->plan.asked.band : LCS_BAND_NONE];
     double unit = lcs_chart_unit(&b->plan.query->measure);
-    lcs_point point = {.x = position(b, &b->plan.x, column),
-                       .y = unit * centre.value,
-                       .low = unit * band.low,
-                       .high = unit * band.high};
+    lcs_plot_point point = {.x = position(b, &b->plan.x, column),
+                            .y = unit * centre.value,
+                            .low = unit * band.low,
+                            .high = unit * band.high};
     if (found.count == 0)
         return point;
     b->fewest = LCS_MIN(b->fewest, found.count);
@@ -154,13 +154,13 @@ static lcs_status add_pair(builder *b, lcs_place pair, lcs_error *error) {
         return LCS_OK;
     }
     LCS_TRY(read_pair(b, pair, error));
-    lcs_panel panel = panel_of(b, pair);
+    lcs_plot_panel panel = panel_of(b, pair);
     lcs_series series = {line_name(b, pair, NAN), LCS_STROKE_CURVE};
     bool by_size = !b->plan.follows_size && !*b->plan.which_sizes && runs_several_sizes(b);
     for (size_t c = 0; c < b->blocks[Y].curves.columns; c++) {
         if (by_size && c % lcs_measure_width(&b->plan.query->measure) == 0)
             series.name = line_name(b, pair, b->blocks[Y].sizes[c]);
-        lcs_point point = point_at(b, c);
+        lcs_plot_point point = point_at(b, c);
         series.stroke = isnan(point.x) ? LCS_STROKE_LINE : LCS_STROKE_CURVE;
         if (!isnan(point.y))
             LCS_TRY(lcs_chart_add(b->plan.query, b->figure, panel, series, point, error));

@@ -45,8 +45,8 @@ static inline double lcs_chart_unit(const lcs_measure *measure) {
 }
 
 /* Adds the point to the panel and series named, unless the figure's scales cannot show it. */
-lcs_status lcs_chart_add(lcs_query *query, lcs_figure *figure, lcs_panel panel, lcs_series series,
-                         lcs_point point, lcs_error *error);
+lcs_status lcs_chart_add(lcs_query *query, lcs_figure *figure, lcs_plot_panel panel,
+                         lcs_series series, lcs_plot_point point, lcs_error *error);
 
 /* Fails if the figure has no point, and otherwise notes those outside the ranges asked for. */
 lcs_status lcs_chart_check(lcs_query *query, const lcs_figure *figure, lcs_error *error);

@@ -6,8 +6,8 @@ enum {
     MOST_DOTS = 50000
 };
 
-lcs_status lcs_chart_add(lcs_query *query, lcs_figure *figure, lcs_panel panel, lcs_series series,
-                         lcs_point point, lcs_error *error) {
+lcs_status lcs_chart_add(lcs_query *query, lcs_figure *figure, lcs_plot_panel panel,
+                         lcs_series series, lcs_plot_point point, lcs_error *error) {
     if (!lcs_plot_axis_shows(&figure->y, point.y) ||
         !(isnan(point.x) || lcs_plot_axis_shows(&figure->x, point.x)) ||
         !lcs_plot_axis_shows(&figure->heat, point.heat)) {
@@ -23,7 +23,7 @@ lcs_status lcs_chart_add(lcs_query *query, lcs_figure *figure, lcs_panel panel, 
 
 lcs_status lcs_chart_check(lcs_query *query, const lcs_figure *figure, lcs_error *error) {
     size_t count, outside = 0;
-    const lcs_point *points = lcs_figure_points(figure, &count);
+    const lcs_plot_point *points = lcs_figure_points(figure, &count);
     for (size_t i = 0; i < count; i++)
         outside += points[i].y < figure->y.low || points[i].y > figure->y.high;
     if (outside > 0)
@@ -44,18 +44,18 @@ static lcs_status add_dots(lcs_query *query, lcs_block blocks[2], lcs_figure *fi
     lcs_block_by_seed(query, rival);
     lcs_block_by_seed(query, own);
     double unit = lcs_chart_unit(&query->measure);
-    lcs_panel panel = {query->source_names[own->pair.source], NAN};
+    lcs_plot_panel panel = {query->source_names[own->pair.source], NAN};
     lcs_series series = {query->learner_names[own->pair.learner], LCS_STROKE_DOTS};
     for (size_t i = 0; i < own->curves.rows * own->curves.columns; i++) {
-        lcs_point dot = {.order = (double)i,
-                         .x = unit * rival->curves.values[i],
-                         .y = unit * own->curves.values[i],
-                         .low = NAN,
-                         .high = NAN};
+        lcs_plot_point dot = {.order = (double)i,
+                              .x = unit * rival->curves.values[i],
+                              .y = unit * own->curves.values[i],
+                              .low = NAN,
+                              .high = NAN};
         if (!isnan(dot.y))
             LCS_TRY(lcs_chart_add(query, figure, panel, series, dot, error));
     }
-    if (figure->points.length > MOST_DOTS * sizeof(lcs_point))
+    if (figure->points.length > MOST_DOTS * sizeof(lcs_plot_point))
         return LCS_FAIL(error, LCS_BAD_INPUT,
                         "that is over %d dots; pick a size or a seed with --where", MOST_DOTS);
     return LCS_OK;

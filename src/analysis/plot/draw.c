@@ -134,10 +134,10 @@ static void add_frame(painter *p, size_t panel) {
         add_colour_bar(p, top);
 }
 
-static void plot_heat(painter *p, const lcs_point *points, size_t count) {
+static void plot_heat(painter *p, const lcs_plot_point *points, size_t count) {
     lcs_text_add(&p->script,
                  "plot '-' using 1:2:3:4:5:6:7 with boxxyerror fs solid 1 noborder lc palette\n");
-    for (const lcs_point *point = points; point < points + count; point++) {
+    for (const lcs_plot_point *point = points; point < points + count; point++) {
         lcs_extent x = lcs_heat_cell(p->figure, points, count, point, 0);
         lcs_extent y = lcs_heat_cell(p->figure, points, count, point, 1);
         lcs_text_printf(&p->script, "%.12g %.12g %.12g %.12g %.12g %.12g %.12g\n", point->x,
@@ -150,10 +150,10 @@ static void add_segment(lcs_text *data, double x0, double y0, double x1, double 
     lcs_text_printf(data, "%.17g %.17g\n%.17g %.17g\ne\n", x0, y0, x1, y1);
 }
 
-static void plot_band(painter *p, const lcs_point *points, size_t count, lcs_text *data) {
+static void plot_band(painter *p, const lcs_plot_point *points, size_t count, lcs_text *data) {
     const lcs_ruler *y = &p->layout.y[points->panel];
     size_t banded = 0;
-    for (const lcs_point *point = points; point < points + count; point++) {
+    for (const lcs_plot_point *point = points; point < points + count; point++) {
         if (isnan(point->x) || !isfinite(point->low) || !isfinite(point->high))
             continue;
         lcs_text_printf(data, "%.12g %.12g %.12g\n", point->x,
@@ -170,7 +170,7 @@ static void plot_band(painter *p, const lcs_point *points, size_t count, lcs_tex
                     colour_of(points->series));
 }
 
-static void plot_series(painter *p, const lcs_point *points, size_t count, lcs_text *data) {
+static void plot_series(painter *p, const lcs_plot_point *points, size_t count, lcs_text *data) {
     lcs_text *script = &p->script;
     lcs_stroke stroke =
         isnan(points->x) ? LCS_STROKE_LINE : p->figure->series[points->series].stroke;
@@ -199,7 +199,7 @@ static void plot_series(painter *p, const lcs_point *points, size_t count, lcs_t
 }
 
 /* Bands go first, so that none hides a line. */
-static void plot_lines(painter *p, const lcs_point *points, size_t count) {
+static void plot_lines(painter *p, const lcs_plot_point *points, size_t count) {
     lcs_text data = {0};
     const lcs_ruler *x = &p->layout.x;
     double bayes = p->figure->panels[points->panel].bayes;
@@ -223,7 +223,7 @@ static void plot_lines(painter *p, const lcs_point *points, size_t count) {
 }
 
 static int compare_points(const void *first, const void *second) {
-    const lcs_point *a = first, *b = second;
+    const lcs_plot_point *a = first, *b = second;
     if (a->panel != b->panel)
         return a->panel < b->panel ? -1 : 1;
     if (a->series != b->series)
@@ -248,7 +248,7 @@ static void add_settings(painter *p) {
 lcs_status lcs_figure_draw(lcs_figure *figure, lcs_image_format format, lcs_text *image,
                            lcs_error *error) {
     size_t count;
-    lcs_point *points = lcs_figure_points(figure, &count);
+    lcs_plot_point *points = lcs_figure_points(figure, &count);
     painter *p = figure->points.failed ? NULL : calloc(1, sizeof *p);
     if (!p)
         return lcs_out_of_memory(error);

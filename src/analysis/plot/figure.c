@@ -15,11 +15,12 @@ static lcs_status fail_too_many(const char *what, int most, lcs_error *error) {
                     "a figure with over %d %s cannot be read; pick fewer with --where", most, what);
 }
 
-lcs_status lcs_figure_panel(lcs_figure *figure, lcs_panel panel, size_t *index, lcs_error *error) {
+lcs_status lcs_figure_panel(lcs_figure *figure, lcs_plot_panel panel, size_t *index,
+                            lcs_error *error) {
     if (!panel.title)
         return lcs_out_of_memory(error);
     for (*index = 0; *index < figure->panel_count; ++*index) {
-        lcs_panel *known = &figure->panels[*index];
+        lcs_plot_panel *known = &figure->panels[*index];
         if (strcmp(known->title, panel.title) == 0) {
             known->bayes = fabs(known->bayes - panel.bayes) < 0.1 ? known->bayes : NAN;
             return LCS_OK;
@@ -44,13 +45,13 @@ lcs_status lcs_figure_series(lcs_figure *figure, lcs_series series, size_t *inde
     return LCS_OK;
 }
 
-void lcs_figure_add(lcs_figure *figure, lcs_point point) {
+void lcs_figure_add(lcs_figure *figure, lcs_plot_point point) {
     lcs_text_append(&figure->points, (const char *)&point, sizeof point);
 }
 
-lcs_point *lcs_figure_points(const lcs_figure *figure, size_t *count) {
-    *count = figure->points.length / sizeof(lcs_point);
-    return (lcs_point *)(void *)figure->points.data;
+lcs_plot_point *lcs_figure_points(const lcs_figure *figure, size_t *count) {
+    *count = figure->points.length / sizeof(lcs_plot_point);
+    return (lcs_plot_point *)(void *)figure->points.data;
 }
 
 lcs_status lcs_figure_save(lcs_figure *figure, const char *path, lcs_error *error) {

@@ -25,12 +25,12 @@ typedef struct {
     double x, y;      /* an x of NaN stands for a level line across the panel */
     double low, high; /* of the band, or NaN */
     double heat;
-} lcs_point;
+} lcs_plot_point;
 
 typedef struct {
     const char *title;
     double bayes; /* or NaN */
-} lcs_panel;
+} lcs_plot_panel;
 
 typedef struct {
     const char *name;
@@ -45,21 +45,22 @@ typedef struct {
     bool square;              /* both axes have one range */
     bool diagonal, bare;      /* a line at y = x; no axes */
     size_t columns;           /* of panels; 0 to choose */
-    lcs_panel panels[LCS_MAX_PANELS];
+    lcs_plot_panel panels[LCS_MAX_PANELS];
     lcs_series series[LCS_MAX_SERIES];
     size_t panel_count, series_count;
-    lcs_text points; /* an array of lcs_point */
+    lcs_text points; /* an array of lcs_plot_point */
 } lcs_figure;
 
 lcs_figure lcs_figure_start(void);
 
 /* Each finds the entry with this text, or adds it. The text must outlive the figure. */
-lcs_status lcs_figure_panel(lcs_figure *figure, lcs_panel panel, size_t *index, lcs_error *error);
+lcs_status lcs_figure_panel(lcs_figure *figure, lcs_plot_panel panel, size_t *index,
+                            lcs_error *error);
 lcs_status lcs_figure_series(lcs_figure *figure, lcs_series series, size_t *index,
                              lcs_error *error);
 
-void lcs_figure_add(lcs_figure *figure, lcs_point point);
-lcs_point *lcs_figure_points(const lcs_figure *figure, size_t *count);
+void lcs_figure_add(lcs_figure *figure, lcs_plot_point point);
+lcs_plot_point *lcs_figure_points(const lcs_figure *figure, size_t *count);
 
 /* Appends the image file's bytes to `image`. There must be a point. It reorders the points. */
 lcs_status lcs_figure_draw(lcs_figure *figure, lcs_image_format format, lcs_text *image,

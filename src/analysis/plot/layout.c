@@ -19,8 +19,8 @@ static double text_height(const char *text, double width) {
     return (double)lcs_gnuplot_lines(text, lcs_characters_in(width)) * LCS_LINE_HEIGHT;
 }
 
-lcs_extent lcs_heat_cell(const lcs_figure *figure, const lcs_point *panel, size_t count,
-                         const lcs_point *point, int axis) {
+lcs_extent lcs_heat_cell(const lcs_figure *figure, const lcs_plot_point *panel, size_t count,
+                         const lcs_plot_point *point, int axis) {
     bool log = axis ? figure->y.log : figure->x.log;
     double own = axis ? point->y : point->x, below = NAN, above = NAN;
     for (size_t i = 0; i < count; i++) {
@@ -45,12 +45,12 @@ static void add_both(lcs_extent *extent, const lcs_plot_axis *scale, lcs_extent 
     lcs_extent_add(extent, scale, more.high);
 }
 
-static void measure_panel(const lcs_figure *figure, const lcs_point *points, size_t count,
+static void measure_panel(const lcs_figure *figure, const lcs_plot_point *points, size_t count,
                           extents *found) {
     lcs_extent *y = &found->panel_y[points->panel];
     *y = (lcs_extent){NAN, NAN};
     lcs_extent_add(y, &figure->y, figure->panels[points->panel].bayes);
-    for (const lcs_point *point = points; point < points + count; point++) {
+    for (const lcs_plot_point *point = points; point < points + count; point++) {
         if (figure->heat.label) {
             add_both(&found->x, &figure->x, lcs_heat_cell(figure, points, count, point, 0));
             add_both(y, &figure->y, lcs_heat_cell(figure, points, count, point, 1));
@@ -67,7 +67,7 @@ static void measure_panel(const lcs_figure *figure, const lcs_point *points, siz
 static void make_rulers(const lcs_figure *figure, lcs_layout *layout) {
     extents found = {.x = {NAN, NAN}, .y = {NAN, NAN}, .heat = {NAN, NAN}};
     size_t count;
-    const lcs_point *points = lcs_figure_points(figure, &count);
+    const lcs_plot_point *points = lcs_figure_points(figure, &count);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && points[end].panel == points[first].panel)
             end++;

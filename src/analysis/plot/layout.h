@@ -31,7 +31,7 @@ void lcs_layout_make(const lcs_figure *figure, lcs_layout *layout);
 size_t lcs_characters_in(double length);
 
 /* The ends of a heat map's cell along x (0) or y (1): half way to the neighbours in its panel. */
-lcs_extent lcs_heat_cell(const lcs_figure *figure, const lcs_point *panel, size_t count,
-                         const lcs_point *point, int axis);
+lcs_extent lcs_heat_cell(const lcs_figure *figure, const lcs_plot_point *panel, size_t count,
+                         const lcs_plot_point *point, int axis);
 
 #endif

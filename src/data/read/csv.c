@@ -57,11 +57,11 @@ static size_t find_gap(const lcs_csv *csv, const lcs_schema *schema) {
         if (!numeric && lcs_span_is_missing(field))
             return k;
     }
-    return LCS_NOT_FOUND;
+    return LCS_ABSENT;
 }
 
 bool lcs_csv_is_complete(const lcs_csv *csv) {
-    return csv->record.count >= csv->fields && find_gap(csv, csv->schema) == LCS_NOT_FOUND;
+    return csv->record.count >= csv->fields && find_gap(csv, csv->schema) == LCS_ABSENT;
 }
 
 static lcs_status put_features(lcs_csv *csv, lcs_matrix *matrix, lcs_error *error) {

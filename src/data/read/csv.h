@@ -20,7 +20,7 @@ typedef struct {
     bool named;
     lcs_csv_column *columns;
     size_t width;
-    size_t *source;      /* for each of the schema's columns, the file's, or LCS_NOT_FOUND */
+    size_t *source;      /* for each of the schema's columns, the file's, or LCS_ABSENT */
     size_t rows, fields; /* a row needs so many fields */
 
     unsigned given_mark, file_marks;

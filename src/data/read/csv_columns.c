@@ -58,7 +58,7 @@ static lcs_status find_column(lcs_csv *csv, const char *key, const char *name, s
             "%s names the column '%.200s', but %s has %zu of that name; give its number", key, name,
             csv->reader->lines.name, count);
     if (count == 0)
-        *column = name[strspn(name, "0123456789")] ? LCS_NOT_FOUND : strtoul(name, NULL, 10) - 1;
+        *column = name[strspn(name, "0123456789")] ? LCS_ABSENT : strtoul(name, NULL, 10) - 1;
     return *column < csv->width ? LCS_OK : fail_on_unknown(csv, key, name, error);
 }
 
@@ -121,7 +121,7 @@ static lcs_status assign_roles(lcs_csv *csv, lcs_column_role *roles, lcs_error *
     LCS_TRY(assign_list(csv, "onehot", LCS_COLUMN_ONEHOT, roles, &all_text, error));
     ignore_row_names(csv, roles);
     size_t column = label ? 0 : default_label(csv, roles);
-    if (column == LCS_NOT_FOUND)
+    if (column == LCS_ABSENT)
         return LCS_FAIL(error, LCS_BAD_INPUT,
                         "ignore and onehot leave no column of %s for the label; name fewer",
                         csv->reader->lines.name);

@@ -182,11 +182,11 @@ static record_kind classify(const lcs_csv *csv, const sample *s, size_t r) {
 /* Of several rows that could be the header, one after another, the first of the fullest is. An
  * empty row or a comment starts the search afresh. */
 static void find_header(const lcs_csv *csv, const sample *s, size_t *header, size_t *first) {
-    *header = *first = LCS_NOT_FOUND;
+    *header = *first = LCS_ABSENT;
     for (size_t r = 0; r < s->count; r++) {
         const lcs_csv_record *record = &s->record[r];
         record_kind kind = classify(csv, s, r);
-        bool found = *header != LCS_NOT_FOUND;
+        bool found = *header != LCS_ABSENT;
         bool parted = found && (record->after_gap || s->record[*header].field[0].text[0] == '#');
         bool better = !found || (parted && s->has_numbers) ||
                       (record->filled > s->record[*header].filled && r < s->count - 1);
@@ -201,10 +201,10 @@ static void find_header(const lcs_csv *csv, const sample *s, size_t *header, siz
     if (lcs_config_is(keys, "header", "false") || lcs_config_is(keys, "header", "true"))
         *first = LCS_MIN(*first, *header);
     if (lcs_config_is(keys, "header", "false"))
-        *header = LCS_NOT_FOUND;
-    if (*first == LCS_NOT_FOUND)
+        *header = LCS_ABSENT;
+    if (*first == LCS_ABSENT)
         *first = 0;
-    if (lcs_config_is(keys, "header", "true") && *header == LCS_NOT_FOUND)
+    if (lcs_config_is(keys, "header", "true") && *header == LCS_ABSENT)
         *header = *first;
 }
 
@@ -246,7 +246,7 @@ static lcs_status find_layout(lcs_csv *csv, sample *s, lcs_error *error) {
     LCS_TRY(profile_columns(s, &csv->pool, error));
     size_t header, first;
     find_header(csv, s, &header, &first);
-    csv->named = header != LCS_NOT_FOUND;
+    csv->named = header != LCS_ABSENT;
     size_t top = csv->named ? header : first;
     csv->body = s->record[top].start;
     if (top > 0)

@@ -104,7 +104,7 @@ lcs_status lcs_csv_put_level(lcs_csv *csv, size_t k, size_t first_feature, lcs_m
                              lcs_error *error) {
     lcs_span text = level_of(csv, lcs_csv_value(csv, k));
     size_t level = lcs_names_find(&csv->schema->columns[k].levels, text);
-    if (level == LCS_NOT_FOUND)
+    if (level == LCS_ABSENT)
         return add_unseen(csv, k, text, &csv->row_unseen[csv->row_unseen_count++], error);
     lcs_matrix_put(matrix, (uint32_t)(first_feature + level), 1);
     return LCS_OK;

@@ -2,7 +2,7 @@
  */
 #include "data/read/csv.h"
 
-#define SEVERAL (LCS_NOT_FOUND - 1)
+#define SEVERAL (LCS_ABSENT - 1)
 
 typedef struct {
     lcs_names names;
@@ -33,7 +33,7 @@ static lcs_status list_columns(lcs_csv *csv, directory *d, lcs_error *error) {
 
 static size_t look_up(lcs_csv *csv, const directory *d, const char *name) {
     size_t k = lcs_names_find(&d->names, entry_for(d, name, &csv->scratch));
-    return k == LCS_NOT_FOUND ? k : d->column[k];
+    return k == LCS_ABSENT ? k : d->column[k];
 }
 
 static bool is_needed(const lcs_csv *csv, const lcs_data_column *column) {
@@ -62,17 +62,17 @@ static lcs_status match_by_name(lcs_csv *csv, const lcs_schema *schema, lcs_erro
     for (size_t k = 0; k < schema->column_count; k++) {
         const lcs_data_column *column = &schema->columns[k];
         size_t c = look_up(csv, &exact, column->name);
-        c = c == LCS_NOT_FOUND ? look_up(csv, &folded, column->name) : c;
-        bool doubtful = c == SEVERAL || (c != LCS_NOT_FOUND && taken[c]);
-        if ((doubtful || c == LCS_NOT_FOUND) && is_needed(csv, column))
+        c = c == LCS_ABSENT ? look_up(csv, &folded, column->name) : c;
+        bool doubtful = c == SEVERAL || (c != LCS_ABSENT && taken[c]);
+        if ((doubtful || c == LCS_ABSENT) && is_needed(csv, column))
             return LCS_FAIL(error, LCS_BAD_INPUT,
                             doubtful ? "%s: more than one column is called '%.*s', here or in the "
                                        "training file; give each a name of its own"
                                      : "%s lacks the training file's column '%.*s'; add it, or "
                                        "name it alike in both",
                             csv->reader->lines.name, LCS_SHOWN(lcs_span_of(column->name)));
-        csv->source[k] = doubtful ? LCS_NOT_FOUND : c;
-        if (csv->source[k] != LCS_NOT_FOUND)
+        csv->source[k] = doubtful ? LCS_ABSENT : c;
+        if (csv->source[k] != LCS_ABSENT)
             taken[c] = true;
     }
     note_unknown_columns(csv, taken);
@@ -84,14 +84,13 @@ static void deal_in_order(lcs_csv *csv, const lcs_schema *schema, bool skips_voi
     for (size_t k = 0, c = 0; k < schema->column_count; k++) {
         while (skips_void && c < csv->width && lcs_csv_is_void(&csv->columns[c]))
             c++;
-        csv->source[k] =
-            labelled || schema->columns[k].role != LCS_COLUMN_LABEL ? c++ : LCS_NOT_FOUND;
+        csv->source[k] = labelled || schema->columns[k].role != LCS_COLUMN_LABEL ? c++ : LCS_ABSENT;
     }
 }
 
 static bool names_agree(const lcs_csv *csv, const lcs_schema *schema) {
     for (size_t k = 0; k < schema->column_count; k++)
-        if (csv->source[k] != LCS_NOT_FOUND &&
+        if (csv->source[k] != LCS_ABSENT &&
             strcmp(csv->columns[csv->source[k]].name, schema->columns[k].name) != 0)
             return false;
     return true;

@@ -34,7 +34,7 @@ lcs_encoding lcs_encoding_guess(lcs_span head) {
     return (lcs_encoding){.unit = 1};
 }
 
-void lcs_text_add_character(lcs_text *text, uint32_t code) {
+static void add_character(lcs_text *text, uint32_t code) {
     static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
     size_t more = (size_t)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
     char bytes[4] = {(char)(leads[more] | code >> 6 * more)};
@@ -53,7 +53,7 @@ bool lcs_encoding_narrow(lcs_encoding *encoding, lcs_span bytes, lcs_text *text)
         if (low)
             code = 0x10000 + ((high - HIGH_SURROGATE) << 10) + (code - LOW_SURROGATE);
         if (!encoding->surrogate)
-            lcs_text_add_character(text, code);
+            add_character(text, code);
     }
     return bytes.length % encoding->unit == 0;
 }
@@ -143,7 +143,7 @@ static void clean_line(lcs_span line, lcs_text *text) {
         text->length -= joined != 0;
         code = joined ? joined : plain_form(code);
         if (code != BYTE_ORDER_MARK && code != 0x200b && code != 0x200e && code != 0x200f)
-            lcs_text_add_character(text, code);
+            add_character(text, code);
     }
 }
 

@@ -21,6 +21,4 @@ bool lcs_encoding_narrow(lcs_encoding *encoding, lcs_span bytes, lcs_text *text)
  * join their letters, and the typesetter's spaces, minus and wide digits become plain ones. */
 void lcs_encoding_clean(lcs_span lines, lcs_text *text);
 
-void lcs_text_add_character(lcs_text *text, uint32_t code);
-
 #endif

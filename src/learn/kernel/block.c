@@ -23,7 +23,7 @@ typedef struct {
 } point;
 
 typedef struct {
-    const lcs_block *block;
+    const lcs_dual_block *block;
     size_t size;
     bool logistic, balanced;
     const double *q;
@@ -37,7 +37,7 @@ static point new_point(size_t size, lcs_pool *pool) {
                    LCS_NEW(pool, double, size), LCS_NEW(pool, double, size), 0};
 }
 
-static void form_q(const lcs_block *block) {
+static void form_q(const lcs_dual_block *block) {
     double constant = block->objective.bias == LCS_BIAS_PENALIZED;
     for (size_t i = 0; i < block->size; i++) {
         double *row = block->kernel + i * block->size;
@@ -47,7 +47,7 @@ static void form_q(const lcs_block *block) {
 }
 
 static void update_gradient(solver *self) {
-    const lcs_block *block = self->block;
+    const lcs_dual_block *block = self->block;
     const point *at = &self->at;
     for (size_t i = 0; i < self->size; i++)
         self->scratch[i] = at->beta[i] - block->beta[i];
@@ -204,7 +204,7 @@ static bool finished(const solver *self) {
 
 /* An interior point has no exact zeros, and every row would be a support vector. */
 static void round_to_bounds(const solver *self, double *beta) {
-    const lcs_block *block = self->block;
+    const lcs_dual_block *block = self->block;
     double small = negligible(self);
     size_t roomiest = 0;
     for (size_t i = 0; i < self->size; i++) {
@@ -219,7 +219,7 @@ static void round_to_bounds(const solver *self, double *beta) {
     }
 }
 
-static lcs_status solve(lcs_block *block, const lcs_control *control, lcs_pool *pool,
+static lcs_status solve(lcs_dual_block *block, const lcs_control *control, lcs_pool *pool,
                         lcs_error *error) {
     size_t size = block->size;
     solver self = {.block = block,
@@ -244,7 +244,8 @@ static lcs_status solve(lcs_block *block, const lcs_control *control, lcs_pool *
     return LCS_OK;
 }
 
-lcs_status lcs_block_solve(lcs_block *block, const lcs_control *control, lcs_error *error) {
+lcs_status lcs_dual_block_solve(lcs_dual_block *block, const lcs_control *control,
+                                lcs_error *error) {
     lcs_pool pool = {0};
     lcs_status status = solve(block, control, &pool, error);
     lcs_pool_free(&pool);

@@ -14,9 +14,10 @@ typedef struct {
     double *label, *margin;              /* at the present beta and b */
     double *kernel;                      /* size by size; overwritten */
     double *beta;                        /* replaced by the solution */
-} lcs_block;
+} lcs_dual_block;
 
 /* The solution is always feasible, and as accurate as rounding allows or the tolerance needs. */
-lcs_status lcs_block_solve(lcs_block *block, const lcs_control *control, lcs_error *error);
+lcs_status lcs_dual_block_solve(lcs_dual_block *block, const lcs_control *control,
+                                lcs_error *error);
 
 #endif

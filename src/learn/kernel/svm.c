@@ -26,7 +26,7 @@ typedef struct {
     lcs_panel *panel;
     lcs_dual dual;
     double *own_f; /* this rank's share of dual.f, and zeros */
-    lcs_block block;
+    lcs_dual_block block;
     uint32_t *members, *moved;
     double *change;
     lcs_prepared member_rows;
@@ -74,7 +74,7 @@ static lcs_status score_afresh(solver *self, lcs_error *error) {
 
 static void pose_block(solver *self, size_t size) {
     lcs_dual *dual = &self->dual;
-    lcs_block *block = &self->block;
+    lcs_dual_block *block = &self->block;
     lcs_dual_choose(dual, self->members, block->size, size);
     block->size = size;
     block->beta_outside = block->y_beta_outside = 0;
@@ -97,9 +97,10 @@ static void pose_block(solver *self, size_t size) {
 /* Collective. All ranks take the first one's solution, as LAPACK's bits may differ among them. */
 static lcs_status improve(solver *self, size_t size, lcs_error *error) {
     lcs_dual *dual = &self->dual;
-    lcs_block *block = &self->block;
+    lcs_dual_block *block = &self->block;
     pose_block(self, size);
-    LCS_TRY(lcs_share_agree(self->control, lcs_block_solve(block, self->control, error), error));
+    LCS_TRY(
+        lcs_share_agree(self->control, lcs_dual_block_solve(block, self->control, error), error));
     if (self->control->rank > 0)
         memset(block->beta, 0, size * sizeof *block->beta);
     lcs_share_sum(self->control, block->beta, size);

@@ -46,7 +46,7 @@ double lcs_descent_step(lcs_descent *self, size_t i, double v_dot_x) {
 
 /* The bounds of online gradient descent, for a comparator of this squared length. */
 static double regret_bound(const lcs_descent *self, double steps, double squared_norm,
-                           const lcs_tally *tally) {
+                           const lcs_regret_sums *tally) {
     double rate = rate_at(self, steps), squared_gradient = self->largest_diagonal;
     if (self->schedule == LCS_SCHEDULE_CONSTANT)
         return (squared_norm / rate + rate * steps * squared_gradient) / 2;
@@ -144,7 +144,7 @@ static double squared_length(const lcs_model *model, const double *scores) {
 
 static lcs_status fit(const lcs_problem *problem, lcs_pool *pool, lcs_fit *fits, lcs_error *error) {
     size_t count = problem->config_count, rows = problem->rows.count;
-    lcs_tally *tallies = LCS_NEW(pool, lcs_tally, count);
+    lcs_regret_sums *tallies = LCS_NEW(pool, lcs_regret_sums, count);
     double *scores = LCS_NEW(pool, double, (count * rows));
     lcs_descent self;
     LCS_TRY(lcs_share_agree(problem->control, start(problem, pool, &self, fits, error), error));

@@ -34,7 +34,7 @@ typedef struct {
     double largest_diagonal;
     lcs_iterate w;
     double squared_norm, steps;
-    lcs_tally tally;
+    lcs_regret_sums tally;
 } lcs_descent;
 
 /* Begins a step on row i, given v.x, and returns the multiple of that row which the caller must add

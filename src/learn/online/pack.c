@@ -146,7 +146,7 @@ static size_t pack_size(lcs_rows rows, size_t ranks) {
 }
 
 static lcs_status run(const lcs_problem *problem, lcs_descent *descent, lcs_pool *pool,
-                      lcs_slot *spare, lcs_fit *fits, lcs_tally *tallies, lcs_error *error) {
+                      lcs_slot *spare, lcs_fit *fits, lcs_regret_sums *tallies, lcs_error *error) {
     const lcs_control *control = problem->control;
     lcs_rows rows = problem->rows;
     packed_run self = {.descent = descent,
@@ -175,7 +175,7 @@ static lcs_status run(const lcs_problem *problem, lcs_descent *descent, lcs_pool
 }
 
 lcs_status lcs_pack_run(const lcs_problem *problem, lcs_descent *descent, lcs_fit *fits,
-                        lcs_tally *tallies, lcs_error *error) {
+                        lcs_regret_sums *tallies, lcs_error *error) {
     lcs_pool pool = {0};
     lcs_slot spare = {0};
     lcs_status status = run(problem, descent, &pool, &spare, fits, tallies, error);

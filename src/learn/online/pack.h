@@ -6,6 +6,6 @@
 
 /* Collective. lcs_online_run, for fits that have been given their kernel models. */
 lcs_status lcs_pack_run(const lcs_problem *problem, lcs_descent *descent, lcs_fit *fits,
-                        lcs_tally *tallies, lcs_error *error);
+                        lcs_regret_sums *tallies, lcs_error *error);
 
 #endif

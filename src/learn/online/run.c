@@ -27,7 +27,7 @@ static size_t next_stop(const lcs_problem *problem, size_t after) {
 
 /* Until its last step, a model's vector holds the sum that its mean leaves out. */
 static void take_checkpoint(const lcs_config *config, const lcs_online *learner, size_t step,
-                            double *sum, lcs_fit *fit, lcs_tally *tally) {
+                            double *sum, lcs_fit *fit, lcs_regret_sums *tally) {
     double *vector = fit->model.w ? fit->model.w : fit->model.coefficients;
     size_t skipped = steps_skipped(config);
     if (step == skipped)
@@ -46,7 +46,7 @@ static void take_checkpoint(const lcs_config *config, const lcs_online *learner,
 }
 
 static lcs_status run(const lcs_problem *problem, const lcs_online *learner, double *sum,
-                      lcs_fit *fits, lcs_tally *tallies, lcs_error *error) {
+                      lcs_fit *fits, lcs_regret_sums *tallies, lcs_error *error) {
     lcs_stream stream = open_draws(problem);
     uint32_t draws[LCS_MAX_DRAWS];
     for (size_t step = 0, stop; (stop = next_stop(problem, step)) != SIZE_MAX;) {
@@ -65,7 +65,7 @@ static lcs_status run(const lcs_problem *problem, const lcs_online *learner, dou
 }
 
 lcs_status lcs_online_run(const lcs_problem *problem, const lcs_online *learner, lcs_fit *fits,
-                          lcs_tally *tallies, lcs_error *error) {
+                          lcs_regret_sums *tallies, lcs_error *error) {
     lcs_pool pool = {0};
     double *sum = LCS_NEW(&pool, double, learner->length);
     lcs_status status = lcs_share_agree(problem->control, lcs_pool_check(&pool, error), error);
@@ -76,7 +76,7 @@ lcs_status lcs_online_run(const lcs_problem *problem, const lcs_online *learner,
 }
 
 void lcs_online_measure(const lcs_problem *problem, lcs_loss loss, const double *scores,
-                        double regulariser, const lcs_tally *tally, lcs_fit *fit) {
+                        double regulariser, const lcs_regret_sums *tally, lcs_fit *fit) {
     lcs_fit_measure_scores(fit, problem->rows, scores, loss, regulariser);
     if (!problem->wants_regret)
         return;

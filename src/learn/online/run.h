@@ -25,7 +25,7 @@ enum {
 typedef struct {
     double paid;    /* loss plus regulariser, summed over the iterates that met the rows */
     double longest; /* the greatest squared length of an iterate, where a bound needs it */
-} lcs_tally;
+} lcs_regret_sums;
 
 typedef struct {
     void *state;
@@ -33,7 +33,7 @@ typedef struct {
     void (*advance)(void *state, const uint32_t *draws, size_t count);
     /* Writes out the sum of the iterates left by all steps if `summed`, and otherwise the last. */
     void (*read)(const void *state, bool summed, double *to);
-    const lcs_tally *tally;
+    const lcs_regret_sums *tally;
     size_t length; /* of an iterate */
     size_t draws;  /* to a call of `advance`, at most */
 } lcs_online;
@@ -41,12 +41,12 @@ typedef struct {
 /* Collective. Fills fits[k].model.w where that is set, and otherwise its coefficients, which must
  * start as zeros; and tallies[k], as of that config's last step. */
 lcs_status lcs_online_run(const lcs_problem *problem, const lcs_online *learner, lcs_fit *fits,
-                          lcs_tally *tallies, lcs_error *error);
+                          lcs_regret_sums *tallies, lcs_error *error);
 
 /* Sets a fit's train_accuracy and objective from its scores on the training rows and the value of
  * its regulariser. If the problem wants it, also the regret against the fit's own model. */
 void lcs_online_measure(const lcs_problem *problem, lcs_loss loss, const double *scores,
-                        double regulariser, const lcs_tally *tally, lcs_fit *fit);
+                        double regulariser, const lcs_regret_sums *tally, lcs_fit *fit);
 
 bool lcs_online_shares_run(const lcs_config *a, const lcs_config *b);
 double lcs_online_most_steps(const lcs_config *const *configs, size_t count);
