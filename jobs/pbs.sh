@@ -13,7 +13,7 @@ spare_seconds=120           # PBS gives no warning, so the run stops this long b
 qsub_options=(-N lcsweep -j oe) # add -q QUEUE, -A ACCOUNT
 load_modules() { :; }       # module load ...
 lcsweep=${LCSWEEP:-lcsweep}
-launcher=${MPIRUN:-mpirun}
+launcher=mpirun
 site_options=()             # (--single-writer) if the nodes write over NFS
 max_restarts=20
 default_sweep=

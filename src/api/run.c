@@ -3,15 +3,14 @@
 #include "cluster/job.h"
 #include "cluster/world.h"
 #include "core/locale.h"
-#include "sweep/runtime.h"
 
 static lcs_status run(const lcs_job *job, lcs_error *error) {
     /* MPI cannot start twice, so it stays up for later sweeps. */
     static bool ends_at_exit;
-    LCS_TRY(lcs_world_start(error));
+    lcs_status status = lcs_world_start(error);
     if (!ends_at_exit)
         ends_at_exit = atexit(lcs_world_stop) == 0;
-    LCS_TRY(lcs_world_agree(lcs_runtime_start(error), error));
+    LCS_TRY(status);
     lcs_tally tally;
     LCS_TRY(lcs_job_run(job, &tally, error));
     return lcs_tally_check(&tally, error);

@@ -35,6 +35,7 @@ typedef struct {
     const char *details;       /* wrapped by the help; a newline starts a paragraph */
     const char *example;       /* what follows "lcsweep " */
     const lcs_option *options; /* ends with a NULL name */
+    bool uses_ranks;           /* under a launcher it calls lcs_world_start */
     lcs_status (*run)(const lcs_args *args, lcs_error *error);
 } lcs_command;
 

@@ -67,6 +67,13 @@ static void add_value(const lcs_param *param, const lcs_value *value, const char
 static void add_source(const lcs_config *config, const char *sweep_path, lcs_pool *pool,
                        lcs_text *text) {
     lcs_text_printf(text, "sources:\n  - kind: %s\n", config->kind->name);
+    const char *train = lcs_config_text(config, "train");
+    if (train) {
+        lcs_text_add(text, "    name: ");
+        lcs_node_write(&(lcs_node){.text = strrchr(train, '/') ? strrchr(train, '/') + 1 : train},
+                       text);
+        lcs_text_add(text, "\n");
+    }
     for (int given = 1; given >= 0; given--) {
         for (const lcs_param *param = config->kind->params; param->name; param++) {
             const lcs_value *value = &config->values[param - config->kind->params];
@@ -232,6 +239,7 @@ static const lcs_option options[] = {
     {.name = "script", .value = "slurm|pbs", .help = "also write a job script for it"},
     {.name = "force", .help = "overwrite those files"},
     {.name = "test", .value = "FILE", .help = "the test file; without one, rows are held out"},
+    {.name = "holdout", .value = "SHARE", .help = "the share of rows held out (0.25)"},
     LCS_FILE_SOURCE_OPTIONS,
     {0},
 };

@@ -66,7 +66,9 @@ static lcs_status dispatch(int argc, char **argv, lcs_pool *pool, lcs_error *err
     }
     lcs_args args = {.pool = pool};
     LCS_TRY(lcs_args_parse(command, argc - 1, argv + 1, &args, error));
-    LCS_TRY(lcs_runtime_start(error));
+    /* It may fail on some nodes only, so ranks do it together, in lcs_world_start. */
+    if (!command->uses_ranks || !lcs_world_was_launched())
+        LCS_TRY(lcs_runtime_start(error));
     return command->run(&args, error);
 }
 

@@ -105,5 +105,6 @@ const lcs_command lcs_run_command = {
         "shuffles, sizes, learners or sources, the finished cells are kept.",
     .example = "run jobs/demo.yaml -o demo.h5 --set n=400",
     .options = options,
+    .uses_ranks = true,
     .run = run,
 };

@@ -208,4 +208,5 @@ const lcs_command lcs_train_command = {
                "that can share one fit among the ranks do so.",
     .example = "train mail.csv --learner 'svm C=100' --ignore id --scale standard -o mail.json",
     .options = options,
+    .uses_ranks = true,
     .run = run};

@@ -182,6 +182,7 @@ lcs_status lcs_job_run(const lcs_job *job, lcs_tally *tally, lcs_error *error) {
 lcs_status lcs_tally_check(const lcs_tally *tally, lcs_error *error) {
     if (tally->status[LCS_CELL_FAILED] == 0)
         return LCS_OK;
-    return LCS_FAIL(error, LCS_FAILED, "%zu cells failed; 'lcsweep status' gives the reasons",
+    return LCS_FAIL(error, LCS_FAILED,
+                    "%zu cells failed; mend what the warnings above name, and run again",
                     tally->status[LCS_CELL_FAILED]);
 }

@@ -1,5 +1,7 @@
 #include "cluster/outlet.h"
 
+#include <unistd.h>
+
 #include "cluster/wait.h"
 #include "cluster/world.h"
 #include "core/clock.h"
@@ -20,6 +22,12 @@ lcs_status lcs_outlet_open(const char *path, const lcs_catalog *catalog, bool si
     outlet->gathered.count = 0;
     if (status == LCS_OK && root && outlet->relays)
         status = lcs_cells_create(catalog, capacity, &outlet->pool, &outlet->arrived, error);
+    /* A collective open hangs if it fails on some ranks only. */
+    if (status == LCS_OK && !single_writer && !root && access(path, W_OK) != 0)
+        status = LCS_FAIL(error, LCS_IO_FAILED,
+                          "rank %zu cannot see %s; put it on a file system that all nodes share, "
+                          "or use --single-writer",
+                          lcs_world_rank(), path);
     LCS_TRY(lcs_world_agree(status, error));
     if (!single_writer && !alone)
         status = lcs_result_open_parallel(path, catalog, MPI_COMM_WORLD, &outlet->result, error);

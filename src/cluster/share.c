@@ -1,7 +1,6 @@
 #include "cluster/share.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #include "cluster/wait.h"
 #include "cluster/world.h"
@@ -52,9 +51,11 @@ static lcs_status share_block(lcs_inputs *inputs, const char *key, size_t size, 
     int place;
     MPI_Comm_rank(node, &place);
     LCS_TRY(copy_block(inputs, key, size, place == 0, error));
-    long owner[2] = {getpid(), place == 0 ? lcs_inputs_find(inputs, key)->descriptor : -1};
-    lcs_broadcast(owner, sizeof owner, node);
-    bool has_it = place == 0 || lcs_inputs_attach(inputs, key, size, owner[0], (int)owner[1]);
+    lcs_block_address address = {0};
+    if (place == 0)
+        address = lcs_input_block_address(lcs_inputs_find(inputs, key));
+    lcs_broadcast(&address, sizeof address, node);
+    bool has_it = place == 0 || lcs_inputs_attach(inputs, key, size, address);
     /* Ranks in separate containers cannot reach each other's memory, and get their own copies. */
     return copy_block(inputs, key, size, !has_it, error);
 }

@@ -5,6 +5,7 @@
 
 #include "cluster/wait.h"
 #include "core/pool.h"
+#include "sweep/runtime.h"
 
 static bool started_here;
 
@@ -31,6 +32,9 @@ static void prepare_open_mpi(void) {
     /* These components overflow on long paths, and hang on a semaphore that a kill left behind. */
     setenv("OMPI_MCA_sharedfp", "^sm,lockedfile", 0);
     setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+    /* Lone runs would all share one scratch folder, and fail when another has just removed it. */
+    if (!lcs_world_was_launched())
+        setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
     /* Ranks on one node need no search for fast networks, which takes 0.2 s. */
     const char *all = getenv("OMPI_COMM_WORLD_SIZE"), *here = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
     if (!lcs_world_was_launched() || (all && here && strcmp(all, here) == 0)) {
@@ -53,7 +57,7 @@ lcs_status lcs_world_start(lcs_error *error) {
     MPI_Query_thread(&threading);
     if (threading < MPI_THREAD_FUNNELED)
         return LCS_FAIL(error, LCS_FAILED, "MPI must be started with MPI_THREAD_FUNNELED or more");
-    return LCS_OK;
+    return lcs_world_agree(lcs_runtime_start(error), error);
 }
 
 void lcs_world_stop(void) {

@@ -9,7 +9,7 @@
 bool lcs_world_was_launched(void);
 bool lcs_world_launched_as_worker(void);
 
-/* Collective. Starts MPI unless the program has. */
+/* Collective. Starts MPI, unless the program has, and the numerical libraries. */
 lcs_status lcs_world_start(lcs_error *error);
 
 /* Collective. Ends MPI if lcs_world_start started it. */

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 const lcs_input_block *lcs_inputs_find(const lcs_inputs *inputs, const char *key) {
@@ -49,12 +50,21 @@ lcs_status lcs_inputs_add(lcs_inputs *inputs, const char *key, size_t size, lcs_
     return *block ? LCS_OK : lcs_out_of_memory(error);
 }
 
-bool lcs_inputs_attach(lcs_inputs *inputs, const char *key, size_t size, long process,
-                       int descriptor) {
-    static const char expected[] = "/memfd:lcsweep-data";
-    char path[64], target[sizeof expected] = "";
-    snprintf(path, sizeof path, "/proc/%ld/fd/%d", process, descriptor);
-    if (readlink(path, target, sizeof target - 1) < 0 || strcmp(target, expected) != 0)
+lcs_block_address lcs_input_block_address(const lcs_input_block *block) {
+    struct stat memory;
+    if (fstat(block->descriptor, &memory) != 0)
+        return (lcs_block_address){.descriptor = -1};
+    return (lcs_block_address){getpid(), block->descriptor, memory.st_dev, memory.st_ino};
+}
+
+bool lcs_inputs_attach(lcs_inputs *inputs, const char *key, size_t size,
+                       lcs_block_address address) {
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%ld/fd/%d", address.process, address.descriptor);
+    /* In another container the same numbers lead elsewhere, perhaps to this rank's own blocks. */
+    struct stat memory;
+    if (stat(path, &memory) != 0 || memory.st_dev != address.device ||
+        memory.st_ino != address.inode)
         return false;
     int own = open(path, O_RDONLY | O_CLOEXEC);
     lcs_input_block *block = own < 0 ? NULL : map_block(inputs, key, size, own, PROT_READ);

@@ -35,9 +35,17 @@ const lcs_input_block *lcs_inputs_find(const lcs_inputs *inputs, const char *key
 lcs_status lcs_inputs_add(lcs_inputs *inputs, const char *key, size_t size, lcs_input_block **block,
                           lcs_error *error);
 
-/* Adds a block that another process on this node has filled. False if it cannot be reached. */
-bool lcs_inputs_attach(lcs_inputs *inputs, const char *key, size_t size, long process,
-                       int descriptor);
+/* How another process on this node can reach a block. */
+typedef struct {
+    long process;
+    int descriptor;
+    uint64_t device, inode;
+} lcs_block_address;
+
+lcs_block_address lcs_input_block_address(const lcs_input_block *block);
+
+/* Adds the block at that address. False if it cannot be reached. */
+bool lcs_inputs_attach(lcs_inputs *inputs, const char *key, size_t size, lcs_block_address address);
 
 /* Records the checksum of a file's contents, by which a resume notices that it has changed. */
 lcs_status lcs_inputs_note_file(lcs_inputs *inputs, const char *path, uint64_t checksum,

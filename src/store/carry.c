@@ -65,7 +65,6 @@ static lcs_status fail_dropped(const lcs_catalog *from, lcs_place old, lcs_place
 
 typedef struct {
     mapping map;
-    const lcs_grid *grid;
     lcs_queue *queue;
 } keep_check;
 
@@ -75,7 +74,8 @@ static lcs_status check_cells(void *context, lcs_cells *cells, lcs_error *error)
         lcs_place old = lcs_catalog_place(check->map.from, cells->first + i), new;
         if (!lcs_cell_has_result(cells->status[i]))
             continue;
-        if (!map_place(&check->map, old, &new) || lcs_grid_skips(check->grid, new))
+        if (!map_place(&check->map, old, &new) ||
+            (check->queue && lcs_grid_skips(check->queue->plan->grid, new)))
             return fail_dropped(check->map.from, old, new, error);
         if (check->queue)
             lcs_queue_settle(check->queue, lcs_catalog_cell(check->map.to, new));
@@ -83,18 +83,19 @@ static lcs_status check_cells(void *context, lcs_cells *cells, lcs_error *error)
     return LCS_OK;
 }
 
-lcs_status lcs_result_check_kept(lcs_result *from, const lcs_grid *grid, lcs_queue *queue,
+lcs_status lcs_result_check_kept(lcs_result *from, const lcs_catalog *to, lcs_queue *queue,
                                  lcs_error *error) {
-    keep_check check = {.grid = grid, .queue = queue};
-    lcs_status status = map_axes(lcs_result_catalog(from), &grid->catalog, &check.map, error);
+    keep_check check = {.queue = queue};
+    lcs_status status = map_axes(lcs_result_catalog(from), to, &check.map, error);
     if (status == LCS_OK)
         status = lcs_result_walk(from, check_cells, &check, error);
     lcs_pool_free(&check.map.pool);
     return status;
 }
 
-lcs_status lcs_catalog_check_variables(const lcs_catalog *from, const lcs_catalog *to,
-                                       lcs_error *error) {
+lcs_status lcs_catalog_check_alike(const lcs_catalog *from, const lcs_catalog *to,
+                                   lcs_error *error) {
+    LCS_TRY(lcs_inputs_compare(from->inputs, to->inputs, error));
     for (size_t v = 0; v < from->variable_count; v++)
         if (lcs_catalog_variable(to, from->variables[v].name) == LCS_ABSENT)
             return LCS_FAIL(error, LCS_BAD_INPUT, "record would drop the stored variable %s",
@@ -127,9 +128,11 @@ static lcs_status move_window(carrier *c, size_t cell, lcs_error *error) {
 static lcs_status carry_cells(void *context, lcs_cells *cells, lcs_error *error) {
     carrier *c = context;
     const lcs_catalog *from = c->map.from, *to = c->map.to;
+    bool same_skips = strcmp(from->sweep, to->sweep) == 0;
     for (size_t i = 0; i < cells->count; i++) {
         lcs_place place;
-        if (cells->status[i] == LCS_CELL_PENDING ||
+        if ((cells->status[i] == LCS_CELL_SKIPPED && !same_skips) ||
+            cells->status[i] == LCS_CELL_PENDING ||
             !map_place(&c->map, lcs_catalog_place(from, cells->first + i), &place))
             continue;
         size_t cell = lcs_catalog_cell(to, place);
@@ -150,7 +153,7 @@ static lcs_status carry_cells(void *context, lcs_cells *cells, lcs_error *error)
 static lcs_status carry(lcs_result *from, carrier *c, lcs_error *error) {
     const lcs_catalog *to = lcs_result_catalog(c->draft);
     LCS_TRY(map_axes(lcs_result_catalog(from), to, &c->map, error));
-    LCS_TRY(lcs_catalog_check_variables(c->map.from, to, error));
+
     LCS_TRY(lcs_cells_create(to, lcs_cells_per_pass(to), &c->map.pool, &c->window, error));
     c->window.count = 0;
     LCS_TRY(lcs_result_walk(from, carry_cells, c, error));

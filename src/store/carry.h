@@ -5,16 +5,18 @@
 #include "store/writer.h"
 #include "sweep/queue.h"
 
-/* Fails with LCS_BAD_INPUT, naming the difference, if a result of `from` has no place in the grid.
- * If a queue is given, settles those places in it. */
-lcs_status lcs_result_check_kept(lcs_result *from, const lcs_grid *grid, lcs_queue *queue,
+/* Fails with LCS_BAD_INPUT, naming the difference, unless `to` has the same data files and
+ * variables as `from`. */
+lcs_status lcs_catalog_check_alike(const lcs_catalog *from, const lcs_catalog *to,
+                                   lcs_error *error);
+
+/* Fails in the same way if a result of `from` has no place in `to`. Given the queue of a run on
+ * `to`, it also fails if that run skips the place, and otherwise settles it. */
+lcs_status lcs_result_check_kept(lcs_result *from, const lcs_catalog *to, lcs_queue *queue,
                                  lcs_error *error);
 
-/* Fails, naming the difference, unless both hold the same variables. */
-lcs_status lcs_catalog_check_variables(const lcs_catalog *from, const lcs_catalog *to,
-                                       lcs_error *error);
-
-/* Copies every cell that has a place in the draft and no result there yet. */
+/* Copies every cell that has a place in the draft and no result there yet. The two catalogs must be
+ * alike. */
 lcs_status lcs_result_carry(lcs_result *from, lcs_result *draft, lcs_error *error);
 
 #endif

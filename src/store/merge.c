@@ -4,12 +4,12 @@
 
 #include "store/carry.h"
 
-static lcs_status check_same_sweep(const lcs_result *first, const lcs_result *other,
-                                   lcs_error *error) {
+typedef lcs_status file_check(const lcs_result *first, lcs_result *other, lcs_error *error);
+
+static lcs_status check_shard(const lcs_result *first, lcs_result *other, lcs_error *error) {
     const lcs_catalog *a = lcs_result_catalog(first), *b = lcs_result_catalog(other);
     lcs_error cause = {"their sources, learners, seeds, shuffles or sizes differ"};
-    if (lcs_catalog_same_grid(a, b) && lcs_catalog_check_variables(a, b, &cause) == LCS_OK &&
-        lcs_inputs_compare(a->inputs, b->inputs, &cause) == LCS_OK)
+    if (lcs_catalog_same_grid(a, b) && lcs_catalog_check_alike(a, b, &cause) == LCS_OK)
         return LCS_OK;
     return LCS_FAIL(
         error, LCS_BAD_INPUT,
@@ -18,13 +18,27 @@ static lcs_status check_same_sweep(const lcs_result *first, const lcs_result *ot
         lcs_result_path(first), lcs_result_path(other), cause.message);
 }
 
-/* Without a draft it only checks. One file is open at a time, as an array may have thousands. */
-static lcs_status take_in(const lcs_result *first, const char *path, lcs_result *draft,
-                          lcs_error *error) {
+/* The shards may have grown since an earlier merge. */
+static lcs_status check_output(const lcs_result *first, lcs_result *output, lcs_error *error) {
+    const lcs_catalog *wanted = lcs_result_catalog(first);
+    lcs_error cause;
+    if (lcs_catalog_check_alike(lcs_result_catalog(output), wanted, &cause) == LCS_OK &&
+        lcs_result_check_kept(output, wanted, NULL, &cause) == LCS_OK)
+        return LCS_OK;
+    return LCS_FAIL(
+        error, LCS_BAD_INPUT,
+        "cannot merge into %s: %.1500s. Choose another output, or discard it with --force",
+        lcs_result_path(output), cause.message);
+}
+
+/* Copies a file that passes `check` into any draft; with no check it need only be ours. One is open
+ * at a time, as an array may have thousands. */
+static lcs_status take_in(const lcs_result *first, const char *path, file_check *check,
+                          lcs_result *draft, lcs_error *error) {
     lcs_result *other;
     LCS_TRY(lcs_result_open(path, &other, error));
-    lcs_status status = first ? check_same_sweep(first, other, error) : LCS_OK;
-    if (status == LCS_OK && draft)
+    lcs_status status = check ? check(first, other, error) : LCS_OK;
+    if (status == LCS_OK && check && draft)
         status = lcs_result_carry(other, draft, error);
     lcs_result_close(other);
     return status;
@@ -34,9 +48,9 @@ static lcs_status take_in_all(const lcs_result *first, char *const *paths, size_
                               const char *output, bool afresh, lcs_result *draft,
                               lcs_error *error) {
     if (access(output, F_OK) == 0)
-        LCS_TRY(afresh ? take_in(NULL, output, NULL, error) : take_in(first, output, draft, error));
+        LCS_TRY(take_in(first, output, afresh ? NULL : check_output, draft, error));
     for (size_t i = 0; i < count; i++)
-        LCS_TRY(take_in(first, paths[i], draft, error));
+        LCS_TRY(take_in(first, paths[i], check_shard, draft, error));
     return LCS_OK;
 }
 

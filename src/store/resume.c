@@ -11,18 +11,17 @@ static bool is_current(const lcs_catalog *stored, const lcs_catalog *wanted) {
            strstr(stored->program_version, wanted->program_version);
 }
 
-static lcs_status check_compatible(lcs_result *old, const lcs_grid *grid, lcs_error *error) {
-    const lcs_catalog *stored = lcs_result_catalog(old);
-    LCS_TRY(lcs_inputs_compare(stored->inputs, grid->catalog.inputs, error));
-    LCS_TRY(lcs_catalog_check_variables(stored, &grid->catalog, error));
-    return is_current(stored, &grid->catalog) ? LCS_OK
-                                              : lcs_result_check_kept(old, grid, NULL, error);
+static lcs_status check_compatible(lcs_result *old, lcs_queue *queue, lcs_error *error) {
+    const lcs_catalog *stored = lcs_result_catalog(old), *wanted = &queue->plan->grid->catalog;
+    LCS_TRY(lcs_catalog_check_alike(stored, wanted, error));
+    return is_current(stored, wanted) ? LCS_OK : lcs_result_check_kept(old, wanted, queue, error);
 }
 
 /* Yields the file whose cells are to be kept, or NULL. Even `afresh` spares a file that is not
  * ours. */
-static lcs_status open_old(const char *path, bool afresh, const lcs_grid *grid, lcs_result **old,
+static lcs_status open_old(const char *path, bool afresh, lcs_queue *queue, lcs_result **old,
                            lcs_error *error) {
+    const lcs_grid *grid = queue->plan->grid;
     *old = NULL;
     if (access(path, F_OK) == 0)
         LCS_TRY(lcs_result_open(path, old, error));
@@ -31,7 +30,7 @@ static lcs_status open_old(const char *path, bool afresh, const lcs_grid *grid, 
         *old = NULL;
     }
     lcs_error cause;
-    lcs_status status = *old ? check_compatible(*old, grid, &cause) : LCS_OK;
+    lcs_status status = *old ? check_compatible(*old, queue, &cause) : LCS_OK;
     if (status != LCS_OK)
         return LCS_FAIL(error, status,
                         "cannot continue %s: %.1500s. Undo the change, choose another output, or "
@@ -63,21 +62,17 @@ typedef struct {
     size_t damaged;
 } survey;
 
-/* A failure would only recur, unless it was for want of memory. */
-static bool is_final(const lcs_cells *cells, size_t i) {
-    return lcs_cell_has_result(cells->status[i]) ||
-           (cells->status[i] == LCS_CELL_FAILED && cells->reason[i] != LCS_REASON_NO_MEMORY);
-}
-
-/* Gives a cell the state that it should start this run in, and says whether that is a change. */
+/* Gives a cell the state that it should start this run in, and says whether that is a change. A
+ * failed one is tried again, as its cause may have been mended. */
 static bool restate(survey *s, lcs_cells *cells, size_t i) {
     const lcs_grid *grid = s->queue->plan->grid;
     lcs_reason skip = lcs_grid_skips(grid, lcs_catalog_place(&grid->catalog, cells->first + i));
     s->damaged += cells->reason[i] == LCS_REASON_DAMAGED;
-    if (skip || is_final(cells, i))
+    if (skip || lcs_cell_has_result(cells->status[i]))
         lcs_queue_settle(s->queue, cells->first + i);
     lcs_cell_status status = skip ? LCS_CELL_SKIPPED : LCS_CELL_PENDING;
-    if ((!skip && is_final(cells, i)) || (cells->status[i] == status && cells->reason[i] == skip))
+    if ((!skip && lcs_cell_has_result(cells->status[i])) ||
+        (cells->status[i] == status && cells->reason[i] == skip))
         return false;
     lcs_cells_blank(&grid->catalog, cells, i, status, skip);
     return true;
@@ -113,13 +108,14 @@ lcs_status lcs_result_prepare(const char *path, bool afresh, lcs_queue *queue, l
     const lcs_grid *grid = queue->plan->grid;
     lcs_result *old;
     lcs_pool pool = {0};
-    lcs_status status = open_old(path, afresh, grid, &old, error);
+    lcs_status status = open_old(path, afresh, queue, &old, error);
     if (status == LCS_OK && !(old && is_current(lcs_result_catalog(old), &grid->catalog)))
         status = rebuild(path, old, grid, &pool, error);
     lcs_result_close(old);
     lcs_pool_free(&pool);
     LCS_TRY(status);
 
+    memset(queue->settled, 0, queue->settled_bytes); /* only the file as it now is counts */
     survey s = {.queue = queue};
     LCS_TRY(lcs_result_open_writable(path, &s.result, error));
     LCS_TRY(lcs_result_finish(s.result, survey_file(&s, error), error));
@@ -132,9 +128,9 @@ lcs_status lcs_result_prepare(const char *path, bool afresh, lcs_queue *queue, l
 
 lcs_status lcs_result_preview(const char *path, bool afresh, lcs_queue *queue, lcs_error *error) {
     lcs_result *old;
-    lcs_status status = open_old(path, afresh, queue->plan->grid, &old, error);
+    lcs_status status = open_old(path, afresh, queue, &old, error);
     if (status == LCS_OK && old)
-        status = lcs_result_check_kept(old, queue->plan->grid, queue, error);
+        status = lcs_result_check_kept(old, &queue->plan->grid->catalog, queue, error);
     lcs_result_close(old);
     return status;
 }

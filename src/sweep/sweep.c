@@ -60,7 +60,8 @@ static lcs_status read_listed_axis(const lcs_node *node, const lcs_param *param,
 static lcs_status read_counted_axis(const lcs_node *root, const char *key, lcs_pool *pool,
                                     lcs_whole_axis *axis, lcs_error *error) {
     const lcs_node *node = lcs_node_find(root, key);
-    if (node && node->type != LCS_NODE_SCALAR)
+    double number;
+    if (node && (node->type != LCS_NODE_SCALAR || !lcs_parse_number(node->text, &number)))
         return read_listed_axis(node, &(lcs_param){.name = key, .type = LCS_WHOLE}, pool, axis,
                                 error);
     const lcs_param param = {.name = key, .type = LCS_WHOLE, .min = 1, .max = MAX_AXIS_LENGTH};

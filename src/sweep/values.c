@@ -46,6 +46,13 @@ static lcs_status read_range(const lcs_node *node, const lcs_param *param, range
 lcs_status lcs_values_count(const lcs_node *node, const lcs_param *param, double *count,
                             lcs_error *error) {
     *count = 1;
+    bool numeric = param->type == LCS_REAL || param->type == LCS_WHOLE;
+    if (node->type == LCS_NODE_SCALAR && numeric &&
+        (strchr(node->text, ',') || strstr(node->text, "..")))
+        return LCS_FAIL_AT(node, error,
+                           "%s is '%.80s', but must be a number such as 0.5, a list such as [10, "
+                           "20], or a range such as {from: 1, to: 5, step: 1}",
+                           param->name, node->text);
     if (node->type == LCS_NODE_MAP) {
         range r;
         LCS_TRY(read_range(node, param, &r, error));

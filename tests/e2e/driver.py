@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
@@ -19,6 +20,8 @@ INPUTS = ROOT / "tests" / "inputs"
 PROGRAM = os.environ.get("LCSWEEP", str(ROOT / "build" / "lcsweep"))
 MPIRUN = shlex.split(os.environ.get("MPIRUN", "mpirun"))
 DATA = Path(os.environ.get("LCSWEEP_DATA", ROOT.parent / "shared" / "data"))
+# Launchers that share a scratch folder remove it from under each other.
+LAUNCHER_SCRATCH = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 ENVIRONMENT = {
     **os.environ,
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
@@ -26,6 +29,7 @@ ENVIRONMENT = {
     "OMPI_MCA_rmaps_base_oversubscribe": "1",
     "OMPI_MCA_hwloc_base_binding_policy": "none",
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "OMPI_MCA_orte_tmpdir_base": LAUNCHER_SCRATCH.name,
 }
 
 

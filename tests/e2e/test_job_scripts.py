@@ -1,11 +1,12 @@
 """The local launcher, and the PBS script under PBS's documented environment with a mock qsub."""
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from driver import (ENVIRONMENT, PROGRAM, ROOT, assert_same_bits, lcsweep, load, run_sweep,
+from driver import (ENVIRONMENT, MPIRUN, PROGRAM, ROOT, assert_same_bits, lcsweep, load, run_sweep,
                     write_sweep)
 
 SWEEP = {"sources": ["fixed4 n=3"], "learners": ["sgd"], "sizes": [10, 20], "seeds": 3}
@@ -30,6 +31,8 @@ def qsub_arguments():
     os.mkdir("bin")
     Path("bin/qsub").write_text(f'#!/bin/sh\nprintf "%s\\n" "$@" >"{Path.cwd()}/submitted"\n')
     os.chmod("bin/qsub", 0o755)
+    Path("bin/mpirun").write_text(f'#!/bin/sh\nexec {shutil.which(MPIRUN[0])} "$@"\n')
+    os.chmod("bin/mpirun", 0o755)
     Path("nodes").write_text("localhost\nlocalhost\n")
 
     def take():

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 import xarray
 
-from driver import (GOLDEN, INPUTS, assert_same_bits, children, csv_rows, data_file, lcsweep, load,
-                    run_sweep, start, wait_until, write_sweep)
+from driver import (ENVIRONMENT, GOLDEN, INPUTS, MPIRUN, PROGRAM, assert_same_bits, children,
+                    csv_rows, data_file, lcsweep, load, run_sweep, start, wait_until, write_sweep)
 
 SWEEP = {
     "sources": [{"kind": "random8", "n": [7, 30], "test_size": 500},
@@ -53,9 +53,38 @@ def test_merged_shards_equal_one_run(alone):
     assert_same_bits(load("all.h5"), load(alone))
 
     run_sweep(SWEEP, "--set", "seeds=1", "--set", "sizes=40", output="other.h5")
-    for files in (["0.h5", "other.h5", "-o", "new.h5"], ["0.h5", "-o", "other.h5"]):
-        assert "not of one sweep" in lcsweep("merge", *files, status=2).stderr
-    assert not Path("new.h5").exists() and load("other.h5").sizes["seed"] == 1
+    assert "not of one sweep" in lcsweep("merge", "0.h5", "other.h5", "-o", "new.h5",
+                                         status=2).stderr
+    assert "would drop" in lcsweep("merge", "other.h5", "-o", "all.h5", status=2).stderr
+    assert not Path("new.h5").exists() and load("all.h5").sizes["seed"] == 2
+    lcsweep("merge", "0.h5", "1.h5", "2.h5", "-o", "other.h5")  # as after the shards have grown
+    np.testing.assert_array_equal(load("other.h5").status, load(alone).status)
+
+
+def unlike_ranks(first, second, *args, status):
+    """Two ranks, each started through a command of its own."""
+    run = [PROGRAM, "run", Path("sweep.yaml").resolve(), "-o", "out.h5", *args]
+    done = subprocess.run([*MPIRUN, "-n", "1", *first, *run, ":", "-n", "1", *second, *run],
+                          env=ENVIRONMENT, stdin=subprocess.DEVNULL, capture_output=True, text=True,
+                          timeout=120)
+    assert done.returncode == status, done.stderr
+    return done.stderr
+
+
+def test_a_fault_on_one_rank_alone_ends_all():
+    write_sweep({"sources": ["fixed4 n=2"], "learners": ["sgd"], "sizes": 10})
+    assert unlike_ranks([], ["env", "LCSWEEP_SIMD=bad"], status=2).count("LCSWEEP_SIMD") == 1
+    Path("elsewhere").mkdir()
+    assert "rank 1 cannot see" in unlike_ranks([], ["env", "-C", "elsewhere"], status=1)
+    unlike_ranks([], ["env", "-C", "elsewhere"], "--single-writer", status=0)
+
+
+def test_failed_cells_are_tried_again():
+    write_sweep({"sources": ["fixed4 n=2 test_size=10"], "sizes": 10,
+                 "learners": ["pegasos lambda=1 kernel=gaussian gamma=1 steps=9"]})
+    lcsweep("run", "sweep.yaml", "-o", "out.h5", env={"LCSWEEP_KERNEL_MB": "2G"}, status=1)
+    lcsweep("run", "sweep.yaml", "-o", "out.h5")
+    assert load("out.h5").status == 1
 
 
 def test_one_source_and_seed_spread_over_many_tasks():

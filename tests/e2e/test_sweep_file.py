@@ -131,6 +131,7 @@ def test_a_bad_sweep_is_located_before_any_work(text, place, words):
 @pytest.mark.parametrize("options, words", [
     (["--set", "noise=2"], "--set noise=2: noise is '2'"),
     (["--set", "quik.epochs=2"], "Did you mean 'quick'"),
+    (["--set", "seeds=1..5"], "a range such as"),
     (["--shard", "2/2"], "from 0 to N-1"),
     (["--time-limit", "1:2:3:4"], "D-H:M:S"),
     (["--dryrun"], "Did you mean '--dry-run'"),
