@@ -40,16 +40,21 @@ def compare(loop, rate, limit, best, unit):
           f" ({best / 1e9:.1f})", flush=True)
 
 
+def best_seconds(work):
+    """A limit is the best that the machine does, so noise must not lower it."""
+    return min(cpu_seconds(work)[0] for _ in range(15))
+
+
 def limits():
-    square = numpy.ones((1500, 1500))
-    dgemm = 2 * 1500 ** 3 / cpu_seconds(lambda: square @ square.T.copy(), 5)[0]
+    left, right, product = numpy.ones((3, 1500, 1500))
+    dgemm = 2 * 1500 ** 3 / best_seconds(lambda: numpy.matmul(left, right, out=product))
     sizes = range(50, 3001, 50)
     for loop, work in (("pivots: svm C=1e5, 60 sizes", sweep(LEARNERS["svm C=1e5"], sizes)),
                        ("factors: ridge, 10000 by 2000", sweep({"kind": "ridge", "C": 100000},
                                                                [10000], 2000))):
         compare(loop, counts(work)["operations"] / run(work).fits, "dgemm", dgemm, "GFLOP/s")
     rows, w = numpy.ones((3000, 200), numpy.float32), numpy.ones(200, numpy.float32)
-    bandwidth = 200 * rows.nbytes / cpu_seconds(lambda: [rows @ w for _ in range(200)], 5)[0]
+    bandwidth = 200 * rows.nbytes / best_seconds(lambda: [rows @ w for _ in range(200)])
     epochs, shuffles = 100, 5
     work = sweep({"kind": "sgd", "eta0": 0.001, "epochs": epochs}, [3000], shuffles=shuffles)
     compare("sgd: reading 3000 by 200 rows", epochs * shuffles * rows.nbytes / run(work).fits,
