@@ -3,6 +3,11 @@
 #include "analysis/block.h"
 #include "analysis/power_law.h"
 
+typedef struct {
+    size_t count;
+    lcs_place first;
+} poor_fits;
+
 static lcs_estimate as_score(lcs_estimate error) {
     return (lcs_estimate){1 - error.value, 1 - error.high, 1 - error.low};
 }
@@ -15,7 +20,7 @@ static double least_error(const lcs_query *query, size_t source) {
 }
 
 static lcs_status add_row(lcs_table *table, lcs_query *query, lcs_block *block, double at,
-                          double target, lcs_error *error) {
+                          double target, poor_fits *poor, lcs_error *error) {
     lcs_block_by_seed(query, block);
     lcs_block_keep_complete(query, block);
     lcs_sheet *curves = &block->curves;
@@ -27,10 +32,12 @@ static lcs_status add_row(lcs_table *table, lcs_query *query, lcs_block *block, 
     lcs_query_note_too_few(query, curves->rows, false);
     const lcs_estimate none = {NAN, NAN, NAN};
     bool made = !fit.declined;
+    if (made && lcs_power_fit_is_poor(&fit, at) && poor->count++ == 0)
+        poor->first = block->pair;
     lcs_table_pair(table, query, block->pair);
     lcs_table_number(table, (double)curves->rows);
     lcs_table_estimate(table, made ? lcs_power_fit_exponent(&fit) : none, LCS_AS_HUNDREDTHS);
-    lcs_table_number(table, made ? fit.law.scale : NAN);
+    lcs_table_number(table, made ? fit.bound.law.scale : NAN);
     lcs_table_estimate(table, made ? as_score(lcs_power_fit_error_at(&fit, INFINITY)) : none,
                        LCS_AS_PERCENT);
     lcs_table_number(table, at);
@@ -48,12 +55,21 @@ static lcs_status add_row(lcs_table *table, lcs_query *query, lcs_block *block, 
 static lcs_status fill(lcs_table *table, lcs_query *query, double at, double target,
                        lcs_error *error) {
     lcs_block block;
+    poor_fits poor = {0};
     LCS_TRY(lcs_block_create(query, &block, error));
     for (size_t pair = 0; pair < lcs_query_pairs(query); pair++) {
         LCS_TRY(lcs_block_read(query, lcs_query_pair(query, pair), &block, error));
         if (!lcs_block_skipped(query, &block))
-            LCS_TRY(add_row(table, query, &block, at, target, error));
+            LCS_TRY(add_row(table, query, &block, at, target, &poor, error));
     }
+    if (poor.count > 0)
+        lcs_query_note(query,
+                       "Warning: the misfit is larger than the interval at size %.0f is wide, for "
+                       "%zu of %zu curves (first: %s on %s). The law describes them badly, so "
+                       "distrust their intervals; leaving out small sizes with --where may help.",
+                       at, poor.count, lcs_table_rows(table),
+                       query->learner_names[poor.first.learner],
+                       query->source_names[poor.first.source]);
     return LCS_OK;
 }
 

@@ -101,29 +101,33 @@ static lcs_status check_shape(const lcs_sheet *errors, const problem *p, lcs_poo
     return LCS_OK;
 }
 
+/* Returns the sum of squares of the fit to all seeds. */
+static double refit(const lcs_sheet *errors, size_t groups, problem *p, lcs_power_refits *refits) {
+    for (size_t group = 0; group < groups; group++) {
+        mean_without(errors, group, groups, p->errors);
+        solve(p);
+        refits->partial[group] = p->law;
+    }
+    mean_without(errors, SIZE_MAX, 1, p->errors);
+    double squares = solve(p);
+    refits->law = p->law;
+    return squares;
+}
+
 static lcs_status fit_all(const lcs_sheet *errors, problem *p, lcs_pool *pool, lcs_power_fit *fit,
                           lcs_error *error) {
     LCS_TRY(check_shape(errors, p, pool, fit, error));
     if (fit->declined)
         return LCS_OK;
-    mean_without(errors, SIZE_MAX, 1, p->errors);
     double weight = 0;
     for (size_t k = 0; k < p->count; k++)
         weight += p->sizes[k];
-    fit->residual = sqrt(solve(p) / weight);
-    fit->law = p->law;
-    if (!(p->law.scale > 0) || p->law.exponent > 0.99 * MOST_EXPONENT)
-        fit->declined = "the curve is level after its first size";
-    /* A floor held at its bound would not vary between the fits, which would hide its doubt. */
-    p->least_floor = -INFINITY;
-    solve(p);
-    fit->unbound = p->law;
     fit->groups = errors->rows > 1 ? LCS_MIN(errors->rows, LCS_POWER_LAW_GROUPS) : 0;
-    for (size_t group = 0; group < fit->groups; group++) {
-        mean_without(errors, group, fit->groups, p->errors);
-        solve(p);
-        fit->partial[group] = p->law;
-    }
+    fit->residual = sqrt(refit(errors, fit->groups, p, &fit->bound) / weight);
+    if (!(fit->bound.law.scale > 0) || fit->bound.law.exponent > 0.99 * MOST_EXPONENT)
+        fit->declined = "the curve is level after its first size";
+    p->least_floor = -INFINITY;
+    refit(errors, fit->groups, p, &fit->unbound);
     return LCS_OK;
 }
 
@@ -160,18 +164,27 @@ static double exponent_of(lcs_power_law law, double size) {
     return law.exponent;
 }
 
+static double margin_of(const lcs_power_fit *fit, const lcs_power_refits *refits, quantity *of,
+                        double size) {
+    double values[LCS_POWER_LAW_GROUPS];
+    for (size_t g = 0; g < fit->groups; g++)
+        values[g] = of(refits->partial[g], size);
+    lcs_estimate mean = lcs_describe(values, fit->groups, fit->level).mean;
+    return (mean.high - mean.value) * ((double)fit->groups - 1);
+}
+
+/* A floor held at its bound does not vary between the fits, which hides its doubt, and the free
+ * fit's interval may lie wholly beyond the bound. So the estimate gets the larger of the two
+ * margins, and the interval also spans the free fit's. Away from the bound the fits are one. */
 static lcs_estimate jackknife(const lcs_power_fit *fit, quantity *of, double size, double least,
                               double most) {
-    lcs_estimate found = {fmin(most, of(fit->law, size)), NAN, NAN};
+    lcs_estimate found = {fmin(most, of(fit->bound.law, size)), NAN, NAN};
     if (fit->groups == 0)
         return found;
-    double groups = (double)fit->groups, values[LCS_POWER_LAW_GROUPS];
-    for (size_t g = 0; g < fit->groups; g++)
-        values[g] = of(fit->partial[g], size);
-    lcs_estimate mean = lcs_describe(values, fit->groups, fit->level).mean;
-    double margin = (mean.high - mean.value) * (groups - 1), centre = of(fit->unbound, size);
-    found.low = fmax(least, fmin(found.value, centre - margin));
-    found.high = fmin(most, fmax(found.value, centre + margin));
+    double centre = of(fit->unbound.law, size), unbound = margin_of(fit, &fit->unbound, of, size);
+    double margin = fmax(unbound, margin_of(fit, &fit->bound, of, size));
+    found.low = fmax(least, fmin(found.value - margin, centre - unbound));
+    found.high = fmin(most, fmax(found.value + margin, centre + unbound));
     return found;
 }
 
@@ -181,6 +194,11 @@ lcs_estimate lcs_power_fit_exponent(const lcs_power_fit *fit) {
 
 lcs_estimate lcs_power_fit_error_at(const lcs_power_fit *fit, double size) {
     return jackknife(fit, error_at, size, fit->least_floor, 1);
+}
+
+bool lcs_power_fit_is_poor(const lcs_power_fit *fit, double size) {
+    lcs_estimate at = lcs_power_fit_error_at(fit, size);
+    return fit->residual > LCS_NEGLIGIBLE_SCORE && fit->residual > at.high - at.low;
 }
 
 static bool bound_reaches(const lcs_power_fit *fit, bool upper, double size, double target) {
@@ -205,7 +223,7 @@ static double crossing(const lcs_power_fit *fit, bool upper, double size, double
 
 /* The interval is the sizes whose own interval holds the target, as in Fieller's method. */
 lcs_estimate lcs_power_fit_size_for(const lcs_power_fit *fit, double target) {
-    lcs_power_law law = fit->law;
+    lcs_power_law law = fit->bound.law;
     double size =
         target > law.floor ? pow(law.scale / (target - law.floor), 1 / law.exponent) : INFINITY;
     lcs_estimate found = {size > LARGEST_SIZE ? INFINITY : fmax(1, size), NAN, NAN};

@@ -13,13 +13,17 @@ typedef struct {
     double floor, scale, exponent;
 } lcs_power_law;
 
+/* Fitted to all seeds, and without each group of seeds in turn. */
+typedef struct {
+    lcs_power_law law, partial[LCS_POWER_LAW_GROUPS];
+} lcs_power_refits;
+
 typedef struct {
     const char *declined; /* why there is no fit, or NULL */
-    lcs_power_law law;
+    lcs_power_refits bound,
+        unbound;     /* the first gives the estimates; the second has a free floor */
     double residual; /* weighted root mean square, about the mean curve */
     double least_floor, level;
-    /* With the floor left free: on all seeds, and without each group of seeds in turn. */
-    lcs_power_law unbound, partial[LCS_POWER_LAW_GROUPS];
     size_t groups;
 } lcs_power_fit;
 
@@ -31,6 +35,9 @@ lcs_estimate lcs_power_fit_exponent(const lcs_power_fit *fit);
 
 /* `size` may be infinite, which gives the floor. */
 lcs_estimate lcs_power_fit_error_at(const lcs_power_fit *fit, double size);
+
+/* True if the law misses the mean curve by more than the whole interval at `size` is wide. */
+bool lcs_power_fit_is_poor(const lcs_power_fit *fit, double size);
 
 /* The size at which the error comes down to `target`; infinite if it never does. */
 lcs_estimate lcs_power_fit_size_for(const lcs_power_fit *fit, double target);

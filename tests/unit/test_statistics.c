@@ -203,7 +203,7 @@ static void an_exact_power_law_is_recovered(void **state) {
     lcs_error error;
     assert_ok(lcs_power_fit_run(&(lcs_sheet){1, SIZES, errors}, sizes, 0, 0.95, &fit, &error));
     assert_null(fit.declined);
-    assert_near(fit.law.exponent, 0.5, 1e-6);
+    assert_near(fit.bound.law.exponent, 0.5, 1e-6);
     assert_near(lcs_power_fit_error_at(&fit, 22500).value, 0.11, 1e-7);
     assert_near(lcs_power_fit_size_for(&fit, 0.11).value, 22500, 1);
     assert_true(isinf(lcs_power_fit_size_for(&fit, 0.09).value));
@@ -214,31 +214,65 @@ static void an_exact_power_law_is_recovered(void **state) {
     assert_non_null(fit.declined);
 }
 
+/* The true floor is 0.1: far from its bound, next to it, and on it. */
 static void power_law_intervals_cover(void **state) {
     (void)state;
-    static const double least_floors[] = {0, 0.099};
+    static const struct {
+        double least_floor, noise;
+        size_t seeds;
+    } cases[] = {{0, 0.02, 10}, {0.099, 0.02, 10}, {0.1, 0.02, 10}, {0.1, 0.04, 5}};
     lcs_stream random = stream(101);
     double truth[SIZES], values[10 * SIZES];
-    lcs_sheet errors = {10, SIZES, values};
     fill_law(truth);
-    for (size_t f = 0; f < LCS_LENGTH(least_floors); f++) {
-        size_t exponent = 0, expected = 0, needed = 0, trials = 1000;
-        for (size_t trial = 0; trial < trials; trial++) {
+    for (size_t c = 0; c < LCS_LENGTH(cases); c++) {
+        lcs_sheet errors = {cases[c].seeds, SIZES, values};
+        size_t exponent = 0, limit = 0, inside = 0, expected = 0, needed = 0, poor = 0, made = 0;
+        for (size_t trial = 0; trial < 1000; trial++) {
             lcs_power_fit fit;
             lcs_error error;
-            draw_curves(&random, truth, 0.02, 0.3, &errors);
-            assert_ok(lcs_power_fit_run(&errors, sizes, least_floors[f], 0.95, &fit, &error));
-            assert_null(fit.declined);
+            draw_curves(&random, truth, cases[c].noise, 0.3, &errors);
+            assert_ok(lcs_power_fit_run(&errors, sizes, cases[c].least_floor, 0.95, &fit, &error));
+            if (fit.declined)
+                continue;
+            made++;
             exponent += covers(lcs_power_fit_exponent(&fit), 0.5);
+            limit += covers(lcs_power_fit_error_at(&fit, INFINITY), 0.1);
+            inside += covers(lcs_power_fit_error_at(&fit, 2500), 0.13);
             expected += covers(lcs_power_fit_error_at(&fit, 22500), 0.11);
             needed += covers(lcs_power_fit_size_for(&fit, 0.12), 5625);
+            poor += lcs_power_fit_is_poor(&fit, 22500);
         }
+        assert_true(made >= 950);
         /* Next to the floor's bound the intervals err on the safe side. */
-        double most = f == 0 ? 0.978 : 1;
-        assert_rate("exponent covered", exponent, trials, 0.922, most);
-        assert_rate("prediction covered", expected, trials, 0.922, most);
-        assert_rate("size needed covered", needed, trials, 0.922, most);
+        double most = c == 0 ? 0.978 : 1;
+        assert_rate("exponent covered", exponent, made, 0.922, most);
+        assert_rate("limit covered", limit, made, 0.922, most);
+        assert_rate("near prediction covered", inside, made, 0.922, most);
+        assert_rate("far prediction covered", expected, made, 0.922, most);
+        assert_rate("size needed covered", needed, made, 0.922, most);
+        assert_rate("a true law called poor", poor, made, 0, 0.05);
     }
+}
+
+/* This curve comes down faster than any law whose floor is within the bound. */
+static void a_floor_on_its_bound_keeps_its_doubt(void **state) {
+    (void)state;
+    lcs_stream random = stream(102);
+    double truth[SIZES], values[10 * SIZES];
+    lcs_sheet errors = {10, SIZES, values};
+    for (size_t k = 0; k < SIZES; k++)
+        truth[k] = 0.1 + 0.3 * exp(-sizes[k] / 300);
+    draw_curves(&random, truth, 0.005, 0.5, &errors);
+    lcs_power_fit fit;
+    lcs_error error;
+    assert_ok(lcs_power_fit_run(&errors, sizes, 0.1, 0.95, &fit, &error));
+    assert_null(fit.declined);
+    lcs_estimate limit = lcs_power_fit_error_at(&fit, INFINITY);
+    assert_true(limit.value == 0.1 && limit.high > 0.101);
+    const lcs_estimate others[] = {lcs_power_fit_error_at(&fit, 500), lcs_power_fit_exponent(&fit)};
+    for (size_t i = 0; i < LCS_LENGTH(others); i++)
+        assert_true(others[i].low < others[i].value && others[i].value < others[i].high);
+    assert_true(lcs_power_fit_is_poor(&fit, 500));
 }
 
 int main(void) {
@@ -253,6 +287,7 @@ int main(void) {
         cmocka_unit_test(a_long_flat_curve_is_seldom_a_dip),
         cmocka_unit_test(a_family_gains_nothing_from_its_choice),
         cmocka_unit_test(an_exact_power_law_is_recovered),
-        cmocka_unit_test(power_law_intervals_cover)};
+        cmocka_unit_test(power_law_intervals_cover),
+        cmocka_unit_test(a_floor_on_its_bound_keeps_its_doubt)};
     return cmocka_run_group_tests_name("statistics", tests, NULL, NULL);
 }
