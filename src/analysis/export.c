@@ -1,17 +1,27 @@
 #include "analysis/export.h"
 
+#include <string.h>
+
 #include "analysis/markup.h"
 
 enum {
-    FLUSH_BYTES = 1 << 16
+    FLUSH_BYTES = 1 << 16,
+    MEMO_BITS = 14
 };
+
+/* Finding a number's shortest exact digits takes most of the time, and many numbers recur. */
+typedef struct {
+    uint64_t bits;
+    lcs_short_text digits;
+} memo;
 
 typedef struct {
     lcs_query *query;
     lcs_measure *measures;
     size_t count;
     double *numbers;
-    lcs_text out, keys;
+    memo *memos;
+    lcs_text out, labels, keys; /* the last two start and end each row of a pair */
 } exporter;
 
 static void add_key_names(lcs_text *out, const char *role, const lcs_label_axis *axis) {
@@ -44,12 +54,34 @@ static void add_header(exporter *e) {
     lcs_text_add(&e->out, "\n");
 }
 
+static void add_number(exporter *e, double number) {
+    lcs_text_add(&e->out, ",");
+    if (isnan(number))
+        return;
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    memo *slot = &e->memos[bits * UINT64_C(0x9e3779b97f4a7c15) >> (64 - MEMO_BITS)];
+    if (slot->bits != bits || !slot->digits.text[0])
+        *slot = (memo){bits, lcs_format_exact(number)};
+    lcs_text_add(&e->out, slot->digits.text);
+}
+
+static void start_pair(exporter *e, lcs_place pair) {
+    const lcs_catalog *catalog = e->query->catalog;
+    e->labels.length = e->keys.length = 0;
+    lcs_text_add_csv(&e->labels, catalog->sources.labels[pair.source]);
+    lcs_text_add(&e->labels, ",");
+    lcs_text_add_csv(&e->labels, catalog->learners.labels[pair.learner]);
+    add_keys(&e->keys, &catalog->sources, pair.source);
+    add_keys(&e->keys, &catalog->learners, pair.learner);
+    lcs_text_add(&e->keys, "\n");
+    e->out.failed |= e->labels.failed || e->keys.failed;
+}
+
 static void add_cell(exporter *e, lcs_place place, size_t index) {
     const lcs_catalog *catalog = e->query->catalog;
     const lcs_cells *cells = &e->query->window;
-    lcs_text_add_csv(&e->out, catalog->sources.labels[place.source]);
-    lcs_text_add(&e->out, ",");
-    lcs_text_add_csv(&e->out, catalog->learners.labels[place.learner]);
+    lcs_text_add(&e->out, lcs_text_string(&e->labels));
     lcs_text_printf(&e->out, ",%lld,%lld,%lld,%d,%s,", (long long)catalog->seeds.values[place.seed],
                     (long long)catalog->shuffles.values[place.shuffle],
                     (long long)catalog->sizes.values[place.size], cells->status[index],
@@ -57,13 +89,10 @@ static void add_cell(exporter *e, lcs_place place, size_t index) {
     lcs_text_add_csv(&e->out, lcs_reason_text(cells->reason[index]));
     for (const lcs_measure *measure = e->measures; measure < e->measures + e->count; measure++) {
         lcs_measure_take(measure, catalog, cells, index, e->numbers);
-        for (size_t i = 0; i < measure->count; i++) {
-            lcs_text_add(&e->out, ",");
-            lcs_text_add_csv_number(&e->out, e->numbers[i]);
-        }
+        for (size_t i = 0; i < measure->count; i++)
+            add_number(e, e->numbers[i]);
     }
-    lcs_text_printf(&e->out, "%s\n", lcs_text_string(&e->keys));
-    e->out.failed |= e->keys.failed;
+    lcs_text_add(&e->out, lcs_text_string(&e->keys));
 }
 
 static lcs_status stream(exporter *e, FILE *file, lcs_error *error) {
@@ -71,9 +100,7 @@ static lcs_status stream(exporter *e, FILE *file, lcs_error *error) {
     add_header(e);
     for (size_t p = 0; p < lcs_query_pairs(query); p++) {
         lcs_place pair = lcs_query_pair(query, p);
-        lcs_text_free(&e->keys);
-        add_keys(&e->keys, &query->catalog->sources, pair.source);
-        add_keys(&e->keys, &query->catalog->learners, pair.learner);
+        start_pair(e, pair);
         for (size_t cell = 0, index; cell < lcs_query_pair_cells(query) && !ferror(file); cell++) {
             lcs_place place = lcs_query_place(query, pair, cell);
             LCS_TRY(lcs_query_read(query, place, &index, error));
@@ -100,9 +127,11 @@ lcs_status lcs_export(lcs_query *query, const char *const *variables, size_t cou
         widest = LCS_MAX(widest, e.measures[i].count);
     }
     e.numbers = LCS_NEW(query->pool, double, widest);
+    e.memos = LCS_NEW(query->pool, memo, (size_t)1 << MEMO_BITS);
     LCS_TRY(lcs_pool_check(query->pool, error));
     lcs_status status = stream(&e, file, error);
     lcs_text_free(&e.out);
+    lcs_text_free(&e.labels);
     lcs_text_free(&e.keys);
     return status;
 }
