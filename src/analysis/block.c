@@ -20,9 +20,17 @@ lcs_status lcs_block_create(lcs_query *query, lcs_block *block, lcs_error *error
     return lcs_pool_check(query->pool, error);
 }
 
+static bool all_nan(const double *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(numbers[i]))
+            return false;
+    return true;
+}
+
 lcs_status lcs_block_read(lcs_query *query, lcs_place pair, lcs_block *block, lcs_error *error) {
     size_t sizes = query->picked.sizes.count, width = lcs_measure_width(&query->measure);
-    bool *counted = &query->counted[pair.source * query->catalog->learners.count + pair.learner];
+    size_t which = pair.source * query->catalog->learners.count + pair.learner;
+    lcs_blanks *blanks = &query->blanks[query->measure.variable];
     block->pair = pair;
     block->tally = (lcs_tally){0};
     memset(block->unconverged, 0, sizes * sizeof(size_t));
@@ -31,16 +39,21 @@ lcs_status lcs_block_read(lcs_query *query, lcs_place pair, lcs_block *block, lc
         for (size_t k = 0, index; k < sizes; k++) {
             place.size = query->picked.sizes.index[k];
             LCS_TRY(lcs_query_read(query, place, &index, error));
-            lcs_measure_take(&query->measure, query->catalog, &query->window, index,
-                             lcs_sheet_row(&block->cells, row) + k * width);
+            double *numbers = lcs_sheet_row(&block->cells, row) + k * width;
+            lcs_measure_take(&query->measure, query->catalog, &query->window, index, numbers);
+            if (!blanks->counted[which] && all_nan(numbers, width) &&
+                lcs_cell_has_result(query->window.status[index])) {
+                blanks->cells++;
+                blanks->seeds[place.seed] = true;
+            }
             block->unconverged[k] += query->window.status[index] == LCS_CELL_UNCONVERGED;
             block->skipped[k] = query->window.status[index] == LCS_CELL_SKIPPED;
             lcs_tally_add(&block->tally, &query->window, index);
-            if (!*counted)
+            if (!query->counted[which])
                 lcs_tally_add(&query->tally, &query->window, index);
         }
     }
-    *counted = true;
+    query->counted[which] = blanks->counted[which] = true;
     return LCS_OK;
 }
 
@@ -92,8 +105,11 @@ void lcs_block_by_replicate(const lcs_query *query, lcs_block *block) {
 
 void lcs_block_keep_complete(lcs_query *query, lcs_block *block) {
     lcs_sheet before = block->curves;
+    size_t begun = 0; /* the notes on cells account for a row that has no value at all */
+    for (size_t row = 0; row < before.rows; row++)
+        begun += !all_nan(lcs_sheet_row(&before, row), before.columns);
     lcs_sheet_keep_complete(&block->curves, block->sizes);
-    if (block->curves.columns > 0 && block->curves.rows < before.rows)
+    if (block->curves.columns > 0 && block->curves.rows < begun)
         lcs_query_note(query, "%s that lack a size which others have are left out.",
                        block->over_shuffles ? "Shuffles" : "Seeds");
     if (block->curves.columns > 0 && block->curves.columns < before.columns)

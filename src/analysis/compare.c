@@ -1,5 +1,7 @@
 #include "analysis/compare.h"
 
+#include <string.h>
+
 static bool holds(lcs_picks picks, size_t index) {
     for (size_t i = 0; i < picks.count; i++)
         if (picks.index[i] == index)
@@ -19,6 +21,19 @@ static lcs_status separate(lcs_party sides[2], lcs_pool *pool, lcs_error *error)
     if (rest.count == 0)
         return LCS_FAIL(error, LCS_BAD_INPUT, "both sides mean the same learners; name others");
     return LCS_OK;
+}
+
+/* A bare kind is also the label of the learner with all its defaults, and then means that alone. */
+static void note_if_kind_is_wider(lcs_query *query, lcs_party side, lcs_party other) {
+    const char *const *kinds = query->catalog->learners.coordinates[0].texts;
+    lcs_picks picked = query->picked.learners;
+    size_t count = 0;
+    for (size_t i = 0; i < picked.count; i++)
+        count += strcmp(kinds[picked.index[i]], side.name) == 0 &&
+                 !holds(other.learners, picked.index[i]);
+    if (side.learners.count == 1 && count > 1)
+        lcs_query_note(query, "'%s' means the one learner %s; use kind=%s for the best of %zu.",
+                       side.name, lcs_party_title(query, side), side.name, count);
 }
 
 static void add_verdict(lcs_table *table, const lcs_duel *duel, size_t k) {
@@ -72,6 +87,8 @@ static lcs_status fill(lcs_query *query, const lcs_party sides[2], bool average,
 lcs_status lcs_compare(lcs_query *query, lcs_party sides[2], bool average, lcs_table_format format,
                        lcs_text *out, lcs_error *error) {
     LCS_TRY(separate(sides, query->pool, error));
+    for (int s = 0; s < 2; s++)
+        note_if_kind_is_wider(query, sides[s], sides[!s]);
     const lcs_column columns[] = {
         LCS_SOURCE_COLUMNS,
         {average ? "from_size" : "train_size", average ? "from" : "size", LCS_AS_NUMBER},

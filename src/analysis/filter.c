@@ -337,5 +337,12 @@ lcs_status lcs_filter_learners(const lcs_catalog *catalog, const char *pattern, 
     memset(s.keep[LEARNERS], 0, s.count[LEARNERS] * sizeof(bool));
     for (size_t i = 0; i < among.count; i++)
         s.keep[LEARNERS][among.index[i]] = marked[among.index[i]];
-    return pick(&s, LEARNERS, picks, error);
+    if (count_true(s.keep[LEARNERS], s.count[LEARNERS]) > 0)
+        return pick(&s, LEARNERS, picks, error);
+    size_t first = 0;
+    while (!marked[first])
+        first++;
+    return LCS_FAIL(error, LCS_BAD_INPUT, "'%.200s' means %.200s%s, which --where leaves out",
+                    pattern, s.names[LEARNERS][first],
+                    count_true(marked, s.count[LEARNERS]) > 1 ? " and others" : "");
 }

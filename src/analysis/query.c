@@ -16,7 +16,11 @@ lcs_status lcs_query_start(lcs_result *result, const char *const *conditions, si
                            lcs_pool *pool, lcs_query *query, lcs_error *error) {
     const lcs_catalog *catalog = lcs_result_catalog(result);
     *query = (lcs_query){.result = result, .catalog = catalog, .level = 0.95, .pool = pool};
-    query->counted = LCS_NEW(pool, bool, catalog->sources.count * catalog->learners.count);
+    size_t pairs = catalog->sources.count * catalog->learners.count;
+    query->counted = LCS_NEW(pool, bool, pairs);
+    for (size_t v = 0; v < catalog->variable_count; v++)
+        query->blanks[v] = (lcs_blanks){.counted = LCS_NEW(pool, bool, pairs),
+                                        .seeds = LCS_NEW(pool, bool, catalog->seeds.count)};
     LCS_TRY(lcs_filter(catalog, conditions, count, pool, &query->picked, error));
     LCS_TRY(lcs_source_names(&catalog->sources, pool, &query->source_names, error));
     LCS_TRY(lcs_short_names(&catalog->learners, NULL, pool, &query->learner_names, error));
@@ -82,6 +86,22 @@ void lcs_query_note(lcs_query *query, const char *format, ...) {
         query->notes[query->note_count++] = kept;
 }
 
+static void note_blanks(lcs_query *query, size_t variable) {
+    const lcs_blanks *blanks = &query->blanks[variable];
+    if (blanks->cells == 0)
+        return;
+    size_t seeds = 0;
+    for (size_t s = 0; s < query->catalog->seeds.count; s++)
+        seeds += blanks->seeds[s];
+    const char *name = query->catalog->variables[variable].name;
+    bool by_class = strcmp(name, "auc") == 0 || strcmp(name, "balanced_accuracy") == 0;
+    lcs_query_note(
+        query, "%zu finished cells, in %zu of %zu seeds, have no %s and are left out: %s.",
+        blanks->cells, seeds, query->picked.seeds.count, name,
+        by_class ? "it needs both classes among the test rows. On a file source, set stratify: true"
+                 : "it is not defined for those fits");
+}
+
 void lcs_query_note_tally(lcs_query *query) {
     const size_t *count = query->tally.status;
     size_t wanted = count[LCS_CELL_PENDING] + count[LCS_CELL_DONE] + count[LCS_CELL_UNCONVERGED] +
@@ -100,6 +120,8 @@ void lcs_query_note_tally(lcs_query *query) {
     if (count[LCS_CELL_UNCONVERGED])
         lcs_query_note(query, "%zu of %zu cells are unconverged; their values are included.",
                        count[LCS_CELL_UNCONVERGED], wanted);
+    for (size_t v = 0; v < query->catalog->variable_count; v++)
+        note_blanks(query, v);
 }
 
 void lcs_query_note_too_few(lcs_query *query, size_t count, bool for_median) {

@@ -8,6 +8,13 @@
 #include "analysis/stats.h"
 #include "store/result.h"
 
+/* The finished cells in which one variable is NaN. */
+typedef struct {
+    size_t cells;
+    bool *counted; /* for each source and learner */
+    bool *seeds;   /* that have such a cell */
+} lcs_blanks;
+
 typedef struct {
     lcs_result *result;
     const lcs_catalog *catalog;
@@ -19,6 +26,7 @@ typedef struct {
 
     lcs_tally tally;
     bool *counted; /* for each source and learner */
+    lcs_blanks blanks[LCS_MAX_VARIABLES];
     const char *notes[32];
     size_t note_count;
     lcs_cells window;
@@ -50,7 +58,7 @@ void lcs_tally_add(lcs_tally *tally, const lcs_cells *cells, size_t index);
 /* Adds a sentence for the reader, unless it is there already. */
 void lcs_query_note(lcs_query *query, const char *format, ...) LCS_PRINTF(2, 3);
 
-/* Notes how many of the cells read are pending, failed and unconverged, where any are. */
+/* Notes how many of the cells read are pending, failed, unconverged or lack the value asked for. */
 void lcs_query_note_tally(lcs_query *query);
 
 /* Notes why `count` replicates give no interval, if they give none. */

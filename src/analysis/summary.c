@@ -164,9 +164,12 @@ lcs_status lcs_summary_shapes(lcs_query *query, size_t most, lcs_table_format fo
         outlines[curves - 1] = trace(query, &block);
     }
     if (sizes > 1)
-        lcs_caption(format, out, "Median over seeds of %s, at %zu sizes from %.0f to %.0f",
+        lcs_caption(format, out, "Median over seeds of %s, at %zu sizes from %.0f to %.0f%s",
                     query->measure.title, sizes, lcs_query_size(query, 0),
-                    lcs_query_size(query, sizes - 1));
+                    lcs_query_size(query, sizes - 1),
+                    format == LCS_HTML ? ". Here 'worst' is the worst point of that median curve; "
+                                         "under Dips it is taken for each seed first."
+                                       : "");
     else
         lcs_caption(format, out, "Median over seeds of %s, at size %.0f", query->measure.title,
                     lcs_query_size(query, 0));

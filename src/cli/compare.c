@@ -5,8 +5,13 @@ static lcs_status compare(const lcs_args *args, lcs_query *query, lcs_text *out,
     lcs_party sides[2];
     for (int s = 0; s < 2; s++) {
         sides[s].name = args->operands[1 + s];
-        LCS_TRY(lcs_filter_learners(query->catalog, sides[s].name, query->picked.learners,
-                                    args->pool, &sides[s].learners, error));
+        lcs_status status =
+            lcs_filter_learners(query->catalog, sides[s].name, query->picked.learners, args->pool,
+                                &sides[s].learners, error);
+        if (status != LCS_OK) {
+            lcs_error_prefix(error, "side %c: ", "AB"[s]);
+            return status;
+        }
     }
     return lcs_compare(query, sides, lcs_args_has(args, "average"), lcs_args_format(args), out,
                        error);

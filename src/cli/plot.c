@@ -3,6 +3,10 @@
 #include "analysis/plot/chart.h"
 #include "cli/analysis.h"
 
+enum {
+    MOST_CLEAR_LINES = 20
+};
+
 static bool parse_end(const char *text, size_t length, lcs_pool *pool, double *end) {
     const char *copy = lcs_pool_printf(pool, "%.*s", (int)length, text);
     return length == 0 || (copy && lcs_parse_number(copy, end));
@@ -99,6 +103,9 @@ static lcs_status plot(const lcs_args *args, lcs_query *query, lcs_text *out, lc
                             : lcs_chart_make(query, chart, &figure, error);
     if (status == LCS_OK)
         status = lcs_figure_save(&figure, path, error);
+    if (!chart.heat && figure.series_count > MOST_CLEAR_LINES)
+        lcs_query_note(query, "%zu lines are hard to tell apart; pick fewer with --where.",
+                       figure.series_count);
     lcs_figure_free(&figure);
     return status;
 }

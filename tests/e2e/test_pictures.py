@@ -254,3 +254,17 @@ def test_one_method_tuned_for_each_source_is_one_line():
     first = {"kind": "sgd", "name": "mine", "epochs": 1, "only": "fixed4"}
     assert legend(first, {**first, "epochs": 2, "only": "random8"}) == ["mine"]
     assert legend(first, {**first, "epochs": 2}) == ["mine epochs=1", "mine epochs=2"]
+
+
+def test_a_plot_notes_what_it_cannot_show():
+    path = make("ridges.h5", {
+        "sources": [{"kind": "random8", "n": 3}], "sizes": [10, 20], "seeds": 2,
+        "learners": [{"kind": "ridge", "lambda": list(range(21))}]})
+
+    def notes(*options):
+        return lcsweep("plot", path, "-o", "out.svg", *options).stderr
+    assert "no C, such as ridge lambda=0, are left out" in notes("--heat", "C")
+    assert "no C, such as ridge lambda=0, are drawn as level lines" in notes("--x", "C")
+    assert "21 lines are hard to tell apart; pick fewer with --where" in notes()
+    assert "21 of 42 points lie outside the x range" in notes("--x-range", "15..30")
+    assert not notes("--where", "lambda>0")

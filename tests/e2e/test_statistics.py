@@ -116,7 +116,7 @@ def test_confounds_are_warned_of():
         return lcsweep("compare", whole(), a, b).stderr
     assert "normalize (true against false) and bias (free against penalized)" in notes(
         "sgd normalize=true", "svm")
-    assert notes("sgd", "averaged") == ""
+    assert notes("sgd normalize=false", "averaged") == ""
     assert "same learners" in lcsweep("compare", whole(), "svm", "kind=svm", status=2).stderr
 
 
@@ -143,3 +143,36 @@ def test_fit_is_scipys_least_squares(classic):
         assert value == pytest.approx(expected, rel=1e-4) and low < value < high, column
     assert rows[0]["declined"].startswith("not monotone") and not rows[0]["expected"]
     assert "four sizes" in lcsweep("fit", classic, "--where", "size<90").stdout
+
+
+def test_fit_keeps_its_doubt_at_the_cap_and_warns_of_a_bad_law():
+    path = make("capped.h5", {
+        "sources": [{"kind": "random8", "n": 20}], "learners": [{"kind": "ridge", "lambda": 0}],
+        "sizes": [10, 20, 40, 80, 160, 320], "seeds": 8})
+    row, = csv_rows("fit", path, "--at", 320, "--csv")
+    assert float(row["limit"]) == float(row["limit_high"]) > float(row["limit_low"]) + 0.01
+    assert float(row["expected_low"]) < float(row["expected"]) < float(row["expected_high"])
+    assert "1 of 1 curves (first: ridge on" in lcsweep("fit", path, "--at", 320).stderr
+
+
+def test_seeds_without_a_value_are_counted_and_explained(tmp_path):
+    data = tmp_path / "rare.csv"
+    data.write_text("x,label\n" + "".join(f"{i},{int(i < 3)}\n" for i in range(100)))
+    path = make("rare.h5", {
+        "sources": [{"kind": "file", "train": str(data)}], "sizes": [10, 20, 40, 60],
+        "learners": [{"kind": "svm", "C": 1}, {"kind": "ridge", "lambda": 1}],
+        "seeds": 12, "record": ["auc"]})
+    blank = load(path).auc.isnull()
+    cells, seeds = int(blank.sum()), int(blank.any(set(blank.dims) - {"seed"}).sum())
+    assert 0 < seeds < 12
+    for command, *rest in map(str.split, ["summary", "fit", "dips", "compare svm ridge --average"]):
+        notes = lcsweep(command, path, *rest, "--variable", "auc").stderr
+        assert f"{cells} finished cells, in {seeds} of 12 seeds, have no auc" in notes
+        assert "stratify" in notes and "lack a size" not in notes
+
+
+def test_compare_says_what_a_side_means():
+    assert "use kind=sgd for the best of 2" in lcsweep("compare", whole(), "sgd", "svm").stderr
+    assert "kind=" not in lcsweep("compare", whole(), "kind=sgd", "svm").stderr
+    refusal = lcsweep("compare", whole(), "svm", "sgd", "--where", "C=1", status=2).stderr
+    assert "side B: 'sgd' means sgd normalize=false, which --where leaves out" in refusal

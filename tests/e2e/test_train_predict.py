@@ -143,3 +143,10 @@ def test_ranks_print_one_model_and_one_error():
         train("train", learner=learner)["w"], abs=1e-6)
     done = lcsweep("train", "-", "--learner", learner, ranks=2, status=2)
     assert done.stderr.count("is a pipe") == 1
+
+
+def test_unseen_onehot_values_are_counted():
+    train(write("c,d,y\na,u,1\nb,v,0\n"), "--onehot=c,d", "-o", "model")
+    notes = lcsweep("predict", "model", write("c,d\np,q\na,u\np,v\nr,u\n")).stderr
+    assert "'p' in column 1" in notes
+    assert "3 of 4 rows have a value that the training file lacks (3 different)" in notes

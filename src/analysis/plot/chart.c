@@ -15,6 +15,7 @@ typedef struct {
     lcs_figure *figure;
     lcs_block blocks[2]; /* of y and, where it is a variable, of x */
     size_t fewest, most; /* replicates behind a point */
+    bool noted_keyless;
 } builder;
 
 static double bayes_level(const lcs_query *query, size_t source) {
@@ -148,12 +149,29 @@ static bool runs_several_sizes(const builder *b) {
     return count > 1;
 }
 
+/* Such as lambda=0, which has no C. One example stands for all. */
+static void note_if_keyless(builder *b, const lcs_dimension *dimension, lcs_place pair) {
+    lcs_query *query = b->plan.query;
+    int axis = dimension->type == LCS_ALONG_LEARNER_KEY;
+    size_t index = axis ? pair.learner : pair.source;
+    if (b->noted_keyless || !dimension->key || lcs_coordinate_applies(dimension->key, index) ||
+        lcs_block_skipped(query, &b->blocks[Y]) ||
+        !(b->plan.asked.heat || shares_name(b, axis, index)))
+        return;
+    lcs_query_note(query, "%s with no %s, such as %s, are %s.", axis ? "Learners" : "Sources",
+                   dimension->key->key, (axis ? query->learner_names : query->source_names)[index],
+                   b->plan.asked.heat ? "left out" : "drawn as level lines");
+    b->noted_keyless = true;
+}
+
 static lcs_status add_pair(builder *b, lcs_place pair, lcs_error *error) {
     if (b->plan.asked.heat && !(swept(b, &b->plan.up, pair) && swept(b, &b->plan.x, pair))) {
         lcs_query_note(b->plan.query, "Learners for which the key is not swept are left out.");
         return LCS_OK;
     }
     LCS_TRY(read_pair(b, pair, error));
+    note_if_keyless(b, &b->plan.up, pair);
+    note_if_keyless(b, &b->plan.x, pair);
     lcs_plot_panel panel = panel_of(b, pair);
     lcs_series series = {line_name(b, pair, NAN), LCS_STROKE_CURVE};
     bool by_size = !b->plan.follows_size && !*b->plan.which_sizes && runs_several_sizes(b);

@@ -22,10 +22,14 @@ lcs_status lcs_chart_add(lcs_query *query, lcs_figure *figure, lcs_plot_panel pa
 }
 
 lcs_status lcs_chart_check(lcs_query *query, const lcs_figure *figure, lcs_error *error) {
-    size_t count, outside = 0;
+    size_t count, outside = 0, beside = 0;
     const lcs_plot_point *points = lcs_figure_points(figure, &count);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         outside += points[i].y < figure->y.low || points[i].y > figure->y.high;
+        beside += points[i].x < figure->x.low || points[i].x > figure->x.high;
+    }
+    if (beside > 0)
+        lcs_query_note(query, "%zu of %zu points lie outside the x range.", beside, count);
     if (outside > 0)
         lcs_query_note(query, "%zu of %zu points lie outside the y range.", outside, count);
     if (count > 0)

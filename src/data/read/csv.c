@@ -158,6 +158,10 @@ static lcs_status convert(lcs_csv *csv, lcs_error *error) {
                         "%s: every row lacks a value, so missing=drop leaves none; add the empty "
                         "columns to ignore",
                         csv->reader->lines.name);
+    if (csv->unseen.count > 0)
+        LCS_CSV_NOTE(csv,
+                     "%zu of %zu rows have a value that the training file lacks (%zu different)",
+                     csv->rows_with_unseen, csv->rows, csv->unseen.count);
     if (csv->dropped > 0)
         LCS_CSV_NOTE(csv, "dropped %zu of %zu rows for missing values, the first on line %zu",
                      csv->dropped, csv->rows, csv->first_dropped);

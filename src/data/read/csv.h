@@ -27,7 +27,7 @@ typedef struct {
     bool noted_grouping;
     lcs_names unseen;     /* levels that the training file lacks, each after its column's number */
     uint32_t *row_unseen; /* their features in the row at hand */
-    size_t row_unseen_count;
+    size_t row_unseen_count, rows_with_unseen;
     bool drops;
     size_t dropped, first_dropped;
 

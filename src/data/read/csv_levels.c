@@ -114,5 +114,6 @@ void lcs_csv_put_unseen(lcs_csv *csv, lcs_matrix *matrix) {
     qsort(csv->row_unseen, csv->row_unseen_count, sizeof *csv->row_unseen, by_feature);
     for (size_t i = 0; i < csv->row_unseen_count; i++)
         lcs_matrix_put(matrix, csv->row_unseen[i], 1);
+    csv->rows_with_unseen += csv->row_unseen_count > 0;
     csv->row_unseen_count = 0;
 }
