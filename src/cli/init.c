@@ -104,8 +104,9 @@ static void add_sizes(const lcs_source *source, lcs_text *text) {
     }
     double largest = (double)source->max_rows,
            smallest = fmax(fmin(10, ceil(largest / 2)), largest / 1000);
-    for (double i = 0, last = 0; i < POINTS; i++) {
-        double size = smallest * pow(largest / smallest, i / (POINTS - 1));
+    double last = 0;
+    for (int i = 0; i < POINTS; i++) {
+        double size = smallest * pow(largest / smallest, i / (POINTS - 1.0));
         double unit = pow(10, fmax(0, floor(log10(size)) - 1));
         size = i == POINTS - 1 ? largest : floor(size / unit) * unit;
         if (size > last)
