@@ -1,5 +1,6 @@
 # Unit tests (cmocka) and end-to-end tests (pytest).
 PYTHON ?= /usr/bin/python3
+export LCSWEEP_DATA ?= $(abspath ../shared/data)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
 PYTEST = LCSWEEP=$(abspath $(PROGRAM)) $(PYTHON) -m pytest -q -rs -p no:cacheprovider

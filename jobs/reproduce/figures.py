@@ -23,7 +23,8 @@ SWEEPS: dict[str, dict[str, str]] = {
                               "--where size={jump} --caption "
                               f"\"The planes before and after the largest jump, C = 10. {UNIT}\""},
     "thesis/stability": {
-        "thesis-stability.svg": "plot --where seed=0 --band range --log none",
+        "thesis-stability.svg": "plot --combine min --statistic mean --log none "
+                                "--y-label 'accuracy of the worst of 21 shuffles (%)'",
         "thesis-stability.csv": "summary --average --combine sd"},
     "thesis/irrelevant": {"thesis-irrelevant.svg": f"plot --log none --columns 2 {MEDIANS}"},
     "thesis/rcv1": {"thesis-figure8.svg": f"plot --log none --band none {MEDIANS}"},

@@ -3,7 +3,7 @@
 #include "learn/kernel/svm.h"
 #include "learn/exact/solve.h"
 #include "learn/kernel/kernel.h"
-#include "learn/online/descent.h"
+
 #include "learn/registry.h"
 
 static bool uses_kernel(const lcs_config *config) {

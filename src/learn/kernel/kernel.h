@@ -4,6 +4,15 @@
 
 #include "learn/learner.h"
 
+#define LCS_KERNEL_AND_GAMMA_PARAMS                                                                \
+    {.name = "kernel",                                                                             \
+     .type = LCS_CHOICE,                                                                           \
+     .choices = LCS_CHOICES("linear", "gaussian"),                                                 \
+     .help = "x.x', or exp(-gamma |x - x'|^2)"},                                                   \
+    {                                                                                              \
+        .name = "gamma", .above_min = true, .help = "the Gaussian kernel's inverse squared width"  \
+    }
+
 /* From the keys `gamma` and `nu`, where the learner has them. */
 lcs_kernel lcs_config_kernel(const lcs_config *config);
 

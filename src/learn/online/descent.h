@@ -9,15 +9,6 @@
 #include "learn/online/iterate.h"
 #include "learn/online/run.h"
 
-#define LCS_KERNEL_AND_GAMMA_PARAMS                                                                \
-    {.name = "kernel",                                                                             \
-     .type = LCS_CHOICE,                                                                           \
-     .choices = LCS_CHOICES("linear", "gaussian"),                                                 \
-     .help = "x.x', or exp(-gamma |x - x'|^2)"},                                                   \
-    {                                                                                              \
-        .name = "gamma", .above_min = true, .help = "the Gaussian kernel's inverse squared width"  \
-    }
-
 typedef enum {
     LCS_SCHEDULE_STRONG,
     LCS_SCHEDULE_DECREASING,
