@@ -42,10 +42,11 @@ def test_the_data_page():
     assert run_sweep(sources + "learners: [svm C=100]\nsizes: all\n").accuracy == 1
 
 
-def test_the_learners_page():
+@pytest.mark.parametrize("page", ["learners", "kernel-learners"])
+def test_the_learners_pages(page):
     for name in ("a1a", "a1a.t"):
         Path(name).symlink_to(data_file(name))
-    assert run_manual("learners").count('"accuracy": 0.8') == 4
+    assert run_manual(page).count('"accuracy": 0.8') == 4
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")),
