@@ -56,9 +56,13 @@ static lcs_status run(const lcs_args *args, lcs_error *error) {
     lcs_job job;
     double time_limit = 0;
     LCS_TRY(read_job(args, &job, &time_limit, error));
-    /* First, as an unwatched SIGUSR1 would kill a rank that is starting. Rank 0 keeps the time. */
-    lcs_stop_watch(lcs_world_launched_as_worker() ? 0 : time_limit);
+    if (time_limit > 0 && !lcs_world_launched_as_worker())
+        lcs_stop_after(time_limit);
+    /* Before, as SIGUSR1 would kill a rank that is starting; after, as MPICH takes it for itself.
+     */
+    lcs_stop_on_signals();
     LCS_TRY(lcs_world_start(error));
+    lcs_stop_on_signals();
     lcs_tally tally;
     LCS_TRY(lcs_job_run(&job, &tally, error));
     if (job.dry_run)

@@ -22,9 +22,11 @@ static void note_signal(int number) {
     atomic_store(&received, number);
 }
 
-void lcs_stop_watch(double seconds) {
-    deadline = seconds > 0 ? lcs_wall_seconds() + seconds : 0;
-    atomic_store(&received, 0);
+void lcs_stop_after(double seconds) {
+    deadline = lcs_wall_seconds() + seconds;
+}
+
+void lcs_stop_on_signals(void) {
     for (size_t i = 0; i < LCS_LENGTH(signals); i++) {
         /* A second Ctrl-C kills, which loses no finished work either. */
         struct sigaction action = {

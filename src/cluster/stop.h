@@ -4,8 +4,11 @@
 
 #include "core/error.h"
 
-/* Takes over the signals. `seconds` from now is the limit; 0 means none. */
-void lcs_stop_watch(double seconds);
+/* Takes over the signals. Calling it again forgets none that has arrived. */
+void lcs_stop_on_signals(void);
+
+/* Sets the limit to `seconds` from now. */
+void lcs_stop_after(double seconds);
 
 /* Why to stop, or NULL. */
 const char *lcs_stop_reason(void);

@@ -31,6 +31,7 @@ ENVIRONMENT = {
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
     "OMPI_MCA_orte_tmpdir_base": LAUNCHER_SCRATCH.name,
 }
+STARTED = []
 
 
 def command_line(*args, ranks=None):
@@ -84,9 +85,10 @@ def assert_same_bits(actual, expected):
 
 def start(*args, ranks=None):
     """Starts a command in the background, in a process group of its own."""
-    return subprocess.Popen(command_line(*args, ranks=ranks), stdin=subprocess.DEVNULL, text=True,
-                            stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=ENVIRONMENT,
-                            start_new_session=True)
+    STARTED.append(subprocess.Popen(command_line(*args, ranks=ranks), stdin=subprocess.DEVNULL,
+                                    stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True,
+                                    env=ENVIRONMENT, start_new_session=True))
+    return STARTED[-1]
 
 
 def wait_until(condition, seconds=120):
@@ -97,10 +99,12 @@ def wait_until(condition, seconds=120):
 
 
 def children(process):
-    """The process ids of the ranks that a launcher has started."""
-    found = subprocess.run(["ps", "-o", "pid=,comm=", "--ppid", str(process.pid)],
-                           capture_output=True, text=True).stdout
-    return sorted(int(line.split()[0]) for line in found.splitlines() if "lcsweep" in line)
+    """The process ids of the ranks that a launcher has started, directly or through a proxy."""
+    table = [line.split(None, 2) for line in subprocess.run(
+        ["ps", "-e", "-o", "pid=,ppid=,comm="], capture_output=True, text=True).stdout.splitlines()]
+    starters = {str(process.pid)} | {pid for pid, parent, _ in table if int(parent) == process.pid}
+    return sorted(int(pid) for pid, parent, name in table
+                  if parent in starters and name.startswith("lcsweep"))
 
 
 def cells_done(path):
