@@ -1,5 +1,6 @@
 #include "cluster/outlet.h"
 
+#include <string.h>
 #include <unistd.h>
 
 #include "cluster/wait.h"
@@ -13,6 +14,8 @@ static const double sync_interval = 20;
 lcs_status lcs_outlet_open(const char *path, const lcs_catalog *catalog, bool single_writer,
                            lcs_outlet *outlet, lcs_error *error) {
     bool alone = lcs_world_size() == 1, root = lcs_world_rank() == 0;
+    single_writer |=
+        strchr(path, ':') != NULL; /* ROMIO would read a file system's name before it */
     *outlet = (lcs_outlet){.catalog = catalog,
                            .relays = single_writer && !alone,
                            .next_sync = lcs_wall_seconds() + sync_interval};
