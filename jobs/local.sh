@@ -29,6 +29,7 @@ fi
 export OMPI_MCA_plm=${OMPI_MCA_plm:-isolated}
 export OMPI_MCA_hwloc_base_binding_policy=${OMPI_MCA_hwloc_base_binding_policy:-none}
 export OMPI_MCA_rmaps_base_oversubscribe=1
+export PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe # the same for Open MPI 5
 
 read -ra launch <<<"$launcher"
 exec "${launch[@]}" -n "$ranks" "$lcsweep" run "$sweep" -o "$output" "${@:3}"

@@ -1,5 +1,4 @@
 """One answer on any number of ranks or shards, and a file that other tools read."""
-import shutil
 import subprocess
 import warnings
 from pathlib import Path
@@ -160,8 +159,7 @@ def test_ranks_of_a_node_share_one_copy_read_once():
     subprocess.run(["mkfifo", "rows.svm"], check=True)
     write_sweep({"sources": ["file train=rows.svm"], "learners": ["sgd epochs=1e8"], "sizes": 100})
     run = start("run", "sweep.yaml", "-o", "out.h5", ranks=3)
-    with open(GOLDEN / "sparse_n300_m400.txt") as rows, open("rows.svm", "w") as pipe:
-        shutil.copyfileobj(rows, pipe)
+    subprocess.run(["cp", GOLDEN / "sparse_n300_m400.txt", "rows.svm"], check=True, timeout=120)
     try:
         assert any("to compute" in line for line in run.stderr)
         wait_until(lambda: len(children(run)) == 3)
