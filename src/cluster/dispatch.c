@@ -3,10 +3,15 @@
 #include "cluster/wait.h"
 #include "core/pool.h"
 
-/* Seconds. Rank 0 looks for reports often, as a rank idles until it does. */
-static const double report_poll = 1e-3, cancel_poll = 0.02;
+/* Seconds. Rank 0 looks for reports often, as a rank idles until it does, and
+ * sooner still after one has come, as more may be on their way. */
+static const double report_poll = 1e-3, eager_poll = 2e-5, cancel_poll = 0.02;
 /* Cheap tasks travel together, so that the wait for an answer stays a small part of the work. */
 static const double batch_cost = 0.1;
+
+enum {
+    INBOXES = 32 /* reports that can travel at once */
+};
 
 typedef struct {
     enum {
@@ -24,6 +29,9 @@ typedef struct {
     bool busy_itself, stopping;
     size_t next_task;
     double cost_left;
+    lcs_batch_report inbox[INBOXES];
+    MPI_Request receiving[INBOXES];
+    int open_inboxes;
 } master;
 
 /* Batches shrink toward the end, so that the ranks finish together. */
@@ -79,6 +87,25 @@ static void take_report(master *m, const lcs_batch_report *report, int rank) {
     m->backlog->progress(m->backlog->context, report);
 }
 
+/* No more inboxes are open than workers are busy, so none is left to cancel at the end. */
+static bool take_workers_report(master *m) {
+    for (int i = 0; i < INBOXES && m->open_inboxes < m->busy_workers; i++) {
+        if (m->receiving[i] == MPI_REQUEST_NULL) {
+            MPI_Irecv(&m->inbox[i], sizeof m->inbox[i], MPI_BYTE, MPI_ANY_SOURCE, LCS_TAG_REPORT,
+                      MPI_COMM_WORLD, &m->receiving[i]);
+            m->open_inboxes++;
+        }
+    }
+    int filled, arrived;
+    MPI_Status status;
+    MPI_Testany(INBOXES, m->receiving, &filled, &arrived, &status);
+    if (!arrived || filled == MPI_UNDEFINED)
+        return false;
+    m->open_inboxes--;
+    take_report(m, &m->inbox[filled], status.MPI_SOURCE);
+    return true;
+}
+
 static void lead(master *m) {
     const lcs_backlog *backlog = m->backlog;
     if (backlog->should_stop(backlog->context))
@@ -86,21 +113,16 @@ static void lead(master *m) {
     for (int rank = 1; rank <= m->ranks; rank++)
         assign(m, rank % m->ranks);
 
-    lcs_batch_report own, received;
-    MPI_Request request = MPI_REQUEST_NULL;
+    for (int i = 0; i < INBOXES; i++)
+        m->receiving[i] = MPI_REQUEST_NULL;
+    lcs_batch_report own;
+    double pause = report_poll;
     while (m->busy_itself || m->busy_workers > 0) {
-        if (m->executor->wait(m->executor->context, m->busy_workers ? report_poll : cancel_poll,
-                              &own))
+        if (m->executor->wait(m->executor->context, m->busy_workers ? pause : cancel_poll, &own))
             take_report(m, &own, 0);
-        for (int arrived = 1; arrived && m->busy_workers > 0;) {
-            MPI_Status status;
-            if (request == MPI_REQUEST_NULL)
-                MPI_Irecv(&received, sizeof received, MPI_BYTE, MPI_ANY_SOURCE, LCS_TAG_REPORT,
-                          MPI_COMM_WORLD, &request);
-            MPI_Test(&request, &arrived, &status);
-            if (arrived)
-                take_report(m, &received, status.MPI_SOURCE);
-        }
+        pause = LCS_MIN(2 * pause, report_poll);
+        while (take_workers_report(m))
+            pause = eager_poll;
         if (backlog->should_stop(backlog->context))
             stop_all(m);
         backlog->progress(backlog->context, NULL);

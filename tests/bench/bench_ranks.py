@@ -2,6 +2,7 @@
 import os
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -35,6 +36,7 @@ def real():
     one, two = (statistics.median(times) for times in zip(*pairs))
     print(f"{GRID.name}, 6 seeds, median of 3: one rank {one:.1f} s, two ranks {two:.1f} s, "
           f"{one / two:.2f}x (target 1.85x)")
+    return one / two >= 1.85
 
 
 def simulated():
@@ -57,10 +59,10 @@ def simulated():
     assert tasks == costs.count("\n")
     print(f"simulated (SimGrid SMPI): {tasks:.0f} tasks from {seeds} seeds, {work:.0f} s of work "
           f"on {RANKS} ranks in {took:.2f} s: {100 * work / RANKS / took:.1f}% busy (target 90%)")
+    return work / RANKS / took >= 0.9
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        real()
-        simulated()
+        sys.exit(0 if all([real(), simulated()]) else 1)
