@@ -31,5 +31,6 @@ export OMPI_MCA_hwloc_base_binding_policy=${OMPI_MCA_hwloc_base_binding_policy:-
 export OMPI_MCA_rmaps_base_oversubscribe=1
 export PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe # the same for Open MPI 5
 
+export OPENBLAS_NUM_THREADS=1 # or each rank starts an idle thread for every core
 read -ra launch <<<"$launcher"
 exec "${launch[@]}" -n "$ranks" "$lcsweep" run "$sweep" -o "$output" "${@:3}"

@@ -53,6 +53,7 @@ fi
 
 cd "$PBS_O_WORKDIR" || exit
 load_modules
+export OPENBLAS_NUM_THREADS=1 # or each rank starts an idle thread for every core
 read -ra launch <<<"$launcher"
 "${launch[@]}" -n "$(wc -l <"$PBS_NODEFILE")" -hostfile "$PBS_NODEFILE" \
     "$lcsweep" run "$LCSWEEP_SWEEP" -o "$LCSWEEP_OUTPUT" ${site_options[@]+"${site_options[@]}"} \

@@ -27,6 +27,7 @@ sweep=${1:-${default_sweep:?usage: sbatch slurm.sh SWEEP [RESULTS.h5 [OPTIONS]]}
 output=${2:-$(basename "${sweep%.*}").h5}
 options=(${site_options[@]+"${site_options[@]}"} "${@:3}")
 : "${SLURM_JOB_ID:?submit this script with sbatch}"
+export OPENBLAS_NUM_THREADS=1 # or each rank starts an idle thread for every core
 
 # Slurm warns only this shell, which passes the signal on.
 warned=false run=

@@ -204,8 +204,8 @@ const lcs_command lcs_train_command = {
     .summary = "fit one model to a file",
     .details = "Fits the learner to the rows of DATA in file order, and prints the model as JSON. "
                "DATA is LIBSVM text or CSV, plain or packed by gzip, bzip2 or xz; - reads standard "
-               "input.\nThe status is 1, or 2 if the fit did not converge. Under mpirun, learners "
-               "that can share one fit among the ranks do so.",
+               "input.\nThe JSON's status is 1, or 2 if the fit did not converge. Under mpirun, "
+               "learners that can share one fit among the ranks do so.",
     .example = "train mail.csv --learner 'svm C=100' --ignore id --scale standard -o mail.json",
     .options = options,
     .uses_ranks = true,
