@@ -32,16 +32,19 @@ void lcs_text_add(lcs_text *text, const char *string) {
 }
 
 void lcs_text_printf(lcs_text *text, const char *format, ...) {
+    char brief[64]; /* most pieces fit, and are then formatted only once */
     va_list arguments;
     va_start(arguments, format);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
+    size_t length = (size_t)vsnprintf(brief, sizeof brief, format, arguments);
     va_end(arguments);
-    if (!reserve(text, length))
-        return;
-    va_start(arguments, format);
-    vsnprintf(text->data + text->length, length + 1, format, arguments);
-    va_end(arguments);
-    text->length += length;
+    if (length < sizeof brief) {
+        lcs_text_append(text, brief, length);
+    } else if (reserve(text, length)) {
+        va_start(arguments, format);
+        vsnprintf(text->data + text->length, length + 1, format, arguments);
+        va_end(arguments);
+        text->length += length;
+    }
 }
 
 void lcs_text_add_quoted(lcs_text *text, const char *string) {

@@ -83,10 +83,9 @@ static void add_support_row(lcs_text *json, lcs_row row, double coefficient) {
         lcs_text_add(json, "]");
     }
     lcs_text_add(json, ", \"values\": [");
-    for (size_t k = 0; k < row.length; k++) {
-        lcs_text_add(json, k ? ", " : "");
-        add_number(json, lcs_row_value(&row, k));
-    }
+    /* Always 17 digits: a search for fewer would take a fair part of a shared fit's time. */
+    for (size_t k = 0; k < row.length; k++)
+        lcs_text_printf(json, "%s%.17g", k ? ", " : "", lcs_row_value(&row, k));
     lcs_text_add(json, "]}");
 }
 
