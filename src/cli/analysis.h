@@ -2,7 +2,6 @@
 #ifndef LCS_CLI_ANALYSIS_H
 #define LCS_CLI_ANALYSIS_H
 
-#include "analysis/query.h"
 #include "cli/command.h"
 
 #define LCS_WHERE_OPTION                                                                           \
@@ -30,10 +29,6 @@
     }
 #define LCS_LEVEL_OPTION                                                                           \
     { .name = "level", .value = "P", .help = "the confidence of intervals and tests (0.95)" }
-
-/* Adds what is to be printed to `out`. */
-typedef lcs_status lcs_analysis(const lcs_args *args, lcs_query *query, lcs_text *out,
-                                lcs_error *error);
 
 /* Opens the file, applies the common options, runs `analysis`, and prints its output and notes.
  * It refuses an `--output` that is a result file. */

@@ -3,6 +3,7 @@
 #ifndef LCS_CLI_COMMAND_H
 #define LCS_CLI_COMMAND_H
 
+#include "analysis/query.h"
 #include "core/param.h"
 
 typedef struct {
@@ -28,6 +29,10 @@ typedef struct {
     lcs_pool *pool; /* freed when the command returns */
 } lcs_args;
 
+/* Adds what is to be printed to `out`. */
+typedef lcs_status lcs_analysis(const lcs_args *args, lcs_query *query, lcs_text *out,
+                                lcs_error *error);
+
 typedef struct {
     const char *name, *operands;
     size_t min_operands, max_operands;
@@ -37,6 +42,7 @@ typedef struct {
     const lcs_option *options; /* ends with a NULL name */
     bool uses_ranks;           /* under a launcher it calls lcs_world_start */
     lcs_status (*run)(const lcs_args *args, lcs_error *error);
+    lcs_analysis *analyse; /* in place of `run`, to query the result file that comes first */
 } lcs_command;
 
 extern const lcs_command lcs_run_command, lcs_init_command, lcs_status_command, lcs_reduce_command,

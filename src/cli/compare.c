@@ -17,10 +17,6 @@ static lcs_status compare(const lcs_args *args, lcs_query *query, lcs_text *out,
                        error);
 }
 
-static lcs_status run(const lcs_args *args, lcs_error *error) {
-    return lcs_analyse(args, compare, error);
-}
-
 const lcs_command lcs_compare_command = {
     .name = "compare",
     .operands = "FILE A B",
@@ -41,4 +37,4 @@ const lcs_command lcs_compare_command = {
                                     LCS_LEVEL_OPTION,
                                     LCS_CSV_OPTION,
                                     {0}},
-    .run = run};
+    .analyse = compare};

@@ -11,10 +11,6 @@ static lcs_status find_dips(const lcs_args *args, lcs_query *query, lcs_text *ou
     return lcs_dips_write(query, options, lcs_args_format(args), out, error);
 }
 
-static lcs_status run(const lcs_args *args, lcs_error *error) {
-    return lcs_analyse(args, find_dips, error);
-}
-
 const lcs_command lcs_dips_command = {
     .name = "dips",
     .operands = "FILE",
@@ -39,4 +35,4 @@ const lcs_command lcs_dips_command = {
                                     LCS_LEVEL_OPTION,
                                     LCS_CSV_OPTION,
                                     {0}},
-    .run = run};
+    .analyse = find_dips};

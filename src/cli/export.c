@@ -9,10 +9,6 @@ static lcs_status export(const lcs_args *args, lcs_query *query, lcs_text *out, 
     return lcs_export(query, variables, count, stdout, error);
 }
 
-static lcs_status run(const lcs_args *args, lcs_error *error) {
-    return lcs_analyse(args, export, error);
-}
-
 const lcs_command lcs_export_command = {
     .name = "export",
     .operands = "FILE",
@@ -30,4 +26,4 @@ const lcs_command lcs_export_command = {
                                      .help = "write only the variables named"},
                                     {.name = "csv", .help = "write CSV, as it does anyway"},
                                     {0}},
-    .run = run};
+    .analyse = export};

@@ -10,10 +10,6 @@ static lcs_status fit(const lcs_args *args, lcs_query *query, lcs_text *out, lcs
     return lcs_extrapolate(query, at, target, lcs_args_format(args), out, error);
 }
 
-static lcs_status run(const lcs_args *args, lcs_error *error) {
-    return lcs_analyse(args, fit, error);
-}
-
 const lcs_command lcs_fit_command = {
     .name = "fit",
     .operands = "FILE",
@@ -38,4 +34,4 @@ const lcs_command lcs_fit_command = {
                                     LCS_LEVEL_OPTION,
                                     LCS_CSV_OPTION,
                                     {0}},
-    .run = run};
+    .analyse = fit};

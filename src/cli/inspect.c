@@ -30,10 +30,6 @@ static lcs_status inspect(const lcs_args *args, lcs_query *query, lcs_text *out,
     return status;
 }
 
-static lcs_status run(const lcs_args *args, lcs_error *error) {
-    return lcs_analyse(args, inspect, error);
-}
-
 const lcs_command lcs_inspect_command = {
     .name = "inspect",
     .operands = "FILE",
@@ -62,4 +58,4 @@ const lcs_command lcs_inspect_command = {
             {.name = "caption", .value = "TEXT", .help = "below it"},
             LCS_CSV_OPTION,
             {0}},
-    .run = run};
+    .analyse = inspect};

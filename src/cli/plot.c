@@ -110,10 +110,6 @@ static lcs_status plot(const lcs_args *args, lcs_query *query, lcs_text *out, lc
     return status;
 }
 
-static lcs_status run(const lcs_args *args, lcs_error *error) {
-    return lcs_analyse(args, plot, error);
-}
-
 const lcs_command lcs_plot_command = {
     .name = "plot",
     .operands = "FILE",
@@ -184,4 +180,4 @@ const lcs_command lcs_plot_command = {
             {.name = "x-label", .value = "TEXT", .help = "in place of the x axis's own"},
             {.name = "y-label", .value = "TEXT", .help = "in place of the y axis's own"},
             {0}},
-    .run = run};
+    .analyse = plot};

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/analysis.h"
 #include "cli/help.h"
 #include "cluster/world.h"
 #include "core/locale.h"
@@ -69,7 +70,7 @@ static lcs_status dispatch(int argc, char **argv, lcs_pool *pool, lcs_error *err
     /* It may fail on some nodes only, so ranks do it together, in lcs_world_start. */
     if (!command->uses_ranks || !lcs_world_was_launched())
         LCS_TRY(lcs_runtime_start(error));
-    return command->run(&args, error);
+    return command->run ? command->run(&args, error) : lcs_analyse(&args, command->analyse, error);
 }
 
 int lcs_main(int argc, char **argv) {

@@ -23,10 +23,6 @@ static lcs_status report(const lcs_args *args, lcs_query *query, lcs_text *out, 
     return status;
 }
 
-static lcs_status run(const lcs_args *args, lcs_error *error) {
-    return lcs_analyse(args, report, error);
-}
-
 const lcs_command lcs_report_command = {
     .name = "report",
     .operands = "FILE",
@@ -51,4 +47,4 @@ const lcs_command lcs_report_command = {
              .help = "what the others are compared with (the first whose strength is not swept)"},
             LCS_LEVEL_OPTION,
             {0}},
-    .run = run};
+    .analyse = report};

@@ -18,10 +18,6 @@ static lcs_status summarise(const lcs_args *args, lcs_query *query, lcs_text *ou
     return lcs_summary_shapes(query, all ? SIZE_MAX : LCS_SUMMARY_CURVES, format, out, error);
 }
 
-static lcs_status run(const lcs_args *args, lcs_error *error) {
-    return lcs_analyse(args, summarise, error);
-}
-
 const lcs_command lcs_summary_command = {
     .name = "summary",
     .operands = "FILE",
@@ -46,4 +42,4 @@ const lcs_command lcs_summary_command = {
             LCS_LEVEL_OPTION,
             LCS_CSV_OPTION,
             {0}},
-    .run = run};
+    .analyse = summarise};
