@@ -45,7 +45,7 @@ static void add_header(exporter *e) {
     for (const lcs_measure *measure = e->measures; measure < e->measures + e->count; measure++) {
         const lcs_variable *variable = &catalog->variables[measure->variable];
         for (size_t i = 0; variable->axis && i < measure->count; i++)
-            lcs_text_printf(&e->out, ",%s_%zu", variable->name, measure->first + i);
+            lcs_text_printf(&e->out, ",%s_%zu", variable->name, lcs_measure_entry(measure, i));
         if (!variable->axis)
             lcs_text_printf(&e->out, ",%s", measure->name);
     }

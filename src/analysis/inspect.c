@@ -207,7 +207,7 @@ void lcs_inspection_write(const lcs_inspection *inspection, lcs_inspect_table wh
                                   "cluster", "accuracy", 0, clusters, LCS_AS_PERCENT,
                                   cluster_accuracy},
         [LCS_INSPECT_CANYON] = {"Cosines of w with the closest opposite-label pairs' differences",
-                                "pair", "pair", "cosine", 0, LCS_CANYON_PAIRS, LCS_AS_THOUSANDTHS,
+                                "pair", "pair", "cosine", 1, LCS_CANYON_PAIRS, LCS_AS_THOUSANDTHS,
                                 cosine}};
     if (which == LCS_INSPECT_FITS)
         write_fits(inspection, format, out);

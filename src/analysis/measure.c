@@ -53,15 +53,15 @@ static lcs_status fail_variable(const lcs_catalog *catalog, const char *name, lc
 static lcs_status take_entry(const lcs_variable *variable, const char *brackets,
                              lcs_measure *measure, lcs_error *error) {
     size_t digits = strspn(brackets + 1, "0123456789"), entry = 0;
-    for (size_t i = 1; i <= digits && entry < variable->width; i++)
+    for (size_t i = 1; i <= digits && entry <= variable->width; i++)
         entry = 10 * entry + (size_t)(brackets[i] - '0');
     if (!variable->axis)
         return LCS_FAIL(error, LCS_BAD_INPUT, "%s has one number a cell; leave out %s",
                         variable->name, brackets);
-    if (digits == 0 || strcmp(brackets + 1 + digits, "]") != 0 || entry >= variable->width)
-        return LCS_FAIL(error, LCS_BAD_INPUT, "there is no %s; choose from %s[0] to %s[%zu]",
-                        measure->name, variable->name, variable->name, variable->width - 1);
-    measure->first = entry;
+    if (entry == 0 || strcmp(brackets + 1 + digits, "]") != 0 || entry > variable->width)
+        return LCS_FAIL(error, LCS_BAD_INPUT, "there is no %s; choose from %s[1] to %s[%zu]",
+                        measure->name, variable->name, variable->name, variable->width);
+    measure->first = entry - 1;
     measure->count = 1;
     return LCS_OK;
 }

@@ -37,6 +37,11 @@ static inline size_t lcs_measure_width(const lcs_measure *measure) {
     return measure->apart ? measure->count : 1;
 }
 
+/* Users know its i-th entry by this number, which counts from 1 as the file's axis does. */
+static inline size_t lcs_measure_entry(const lcs_measure *measure, size_t i) {
+    return measure->first + i + 1;
+}
+
 void lcs_measure_take(const lcs_measure *measure, const lcs_catalog *catalog,
                       const lcs_cells *cells, size_t index, double *numbers);
 

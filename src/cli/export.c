@@ -17,7 +17,7 @@ const lcs_command lcs_export_command = {
     .summary = "write one CSV row a cell",
     .details = "Writes each cell's place, status, variables and parameters as CSV. Numbers read "
                "back to the same bits, and are empty where there is none. A variable with a last "
-               "axis has a column for each entry, such as canyon_0.",
+               "axis has a column for each entry, such as canyon_1.",
     .example = "export demo.h5 --where learner.kind=svm --variable accuracy",
     .options = (const lcs_option[]){LCS_WHERE_OPTION,
                                     {.name = "variable",

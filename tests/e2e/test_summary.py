@@ -163,13 +163,15 @@ def test_shuffles_combine_before_sizes_are_averaged(combine, function):
 
 def test_derived_variables():
     data = load(whole()).sel(source=SOURCE, learner="sgd", seed=2, shuffle=1, train_size=80)
-    for variable, expected in [("error", 1 - data.accuracy), ("weights[3]", data.weights[3]),
-                               ("canyon", data.canyon.mean())]:
+    for variable, expected in [("error", 1 - data.accuracy), ("canyon", data.canyon.mean()),
+                               ("weights[3]", data.weights.sel(feature=3)),
+                               ("canyon[20]", data.canyon.sel(pair=20))]:
         row, = csv_rows("summary", whole(), "--by-size", "--csv", "--variable", variable,
                         *ONE_CURVE, *where(["seed=2", "shuffle=1", "size=80"]))
         assert float(row["mean"]) == pytest.approx(float(expected))
-    assert "weights[19]" in lcsweep("summary", whole(), "--variable", "weights[20]",
-                                    status=2).stderr
+    for absent in "weights[0]", "weights[21]":
+        refusal = lcsweep("summary", whole(), "--variable", absent, status=2).stderr
+        assert "weights[1] to weights[20]" in refusal
 
 
 def test_one_seed_gives_intervals_over_shuffles_and_says_so():

@@ -82,7 +82,8 @@ static double position(const builder *b, const lcs_dimension *dimension, size_t 
     if (dimension->type == LCS_ALONG_SIZE)
         return b->blocks[Y].sizes[column];
     if (dimension->type == LCS_ALONG_ENTRY)
-        return (double)(b->plan.query->measure.first + column % b->plan.query->measure.count);
+        return (double)lcs_measure_entry(&b->plan.query->measure,
+                                         column % b->plan.query->measure.count);
     lcs_description found = lcs_block_describe(b->plan.query, &b->blocks[X], column);
     return lcs_chart_unit(&dimension->measure) *
            (b->plan.asked.mean ? found.mean : found.median).value;
