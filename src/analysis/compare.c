@@ -60,13 +60,17 @@ static lcs_status fill(lcs_query *query, const lcs_party sides[2], bool average,
     lcs_duel duel;
     LCS_TRY(
         lcs_duel_create(query, sides[0].learners.count + sides[1].learners.count, &duel, error));
+    size_t left_out = 0, first_left_out = 0;
     for (size_t s = 0; s < query->picked.sources.count; s++) {
         size_t source = query->picked.sources.index[s];
         LCS_TRY(lcs_duel_read(&duel, source, sides, error));
         LCS_TRY(lcs_duel_judge(&duel, average, error));
+        size_t earlier_rows = lcs_table_rows(table);
         for (size_t k = 0; k < duel.verdict_count; k++)
             if (duel.verdicts[k].seeds > 0)
                 add_verdict(table, &duel, k);
+        if (lcs_table_rows(table) == earlier_rows && left_out++ == 0)
+            first_left_out = source;
         const char *confounds = lcs_duel_confounds(&duel);
         if (*confounds)
             lcs_query_note(query,
@@ -79,6 +83,11 @@ static lcs_status fill(lcs_query *query, const lcs_party sides[2], bool average,
     }
     if (lcs_table_rows(table) == 0)
         lcs_query_note(query, "The two sides have no results on the same cells.");
+    else if (left_out > 0)
+        lcs_query_note(query,
+                       "%zu of %zu sources are left out (first: %s), as the sides have too few "
+                       "results on the same cells there.",
+                       left_out, query->picked.sources.count, query->source_names[first_left_out]);
     return LCS_OK;
 }
 

@@ -30,6 +30,9 @@ static lcs_status add_row(lcs_table *table, lcs_query *query, lcs_block *block, 
     LCS_TRY(lcs_power_fit_run(curves, block->sizes, least_error(query, block->pair.source),
                               query->level, &fit, error));
     lcs_query_note_too_few(query, curves->rows, false);
+    if (query->measure.variable != LCS_ACCURACY)
+        lcs_query_note(query, "Only accuracy is capped at the Bayes rate. With noisy labels, this "
+                              "limit and forecast may lie above what any model can reach.");
     const lcs_estimate none = {NAN, NAN, NAN};
     bool made = !fit.declined;
     if (made && lcs_power_fit_is_poor(&fit, at) && poor->count++ == 0)

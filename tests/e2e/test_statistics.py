@@ -176,3 +176,16 @@ def test_compare_says_what_a_side_means():
     assert "kind=" not in lcsweep("compare", whole(), "kind=sgd", "svm").stderr
     refusal = lcsweep("compare", whole(), "svm", "sgd", "--where", "C=1", status=2).stderr
     assert "side B: 'sgd' means sgd normalize=false, which --where leaves out" in refusal
+
+
+def test_compare_names_a_source_that_it_leaves_out():
+    file = make("lopsided.h5", {
+        "sources": [{"kind": "fixed4", "name": name, "n": n} for name, n in [("A", 3), ("B", 4)]],
+        "learners": ["sgd", {"kind": "svm", "C": 1, "only": "A"}], "sizes": [10], "seeds": 3})
+    notes = lcsweep("compare", file, "sgd", "svm", "--average").stderr
+    assert "1 of 2 sources are left out (first: B)" in notes
+
+
+def test_fit_says_that_only_accuracy_is_capped():
+    assert "capped" not in lcsweep("fit", whole()).stderr
+    assert "capped" in lcsweep("fit", whole(), "--variable", "train_accuracy").stderr
