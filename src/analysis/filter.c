@@ -109,21 +109,25 @@ lcs_status lcs_find_key(const lcs_catalog *catalog, const char *key, const lcs_l
     return LCS_BAD_INPUT;
 }
 
-/* Marks the entries with this block name or, if there are none, of this kind. */
-static bool mark_block(const lcs_label_axis *axis, const char *word, bool *marked) {
-    for (size_t c = 2; c-- > 0;) {
-        for (size_t i = 0; i < axis->count; i++)
-            marked[i] = strcmp(axis->coordinates[c].texts[i], word) == 0;
-        if (*word && count_true(marked, axis->count))
-            return true;
-    }
-    return false;
-}
-
 static bool mark_equal(const char *const *texts, size_t count, const char *text, bool *marked) {
     for (size_t i = 0; i < count; i++)
         marked[i] = strcmp(texts[i], text) == 0;
     return count_true(marked, count) > 0;
+}
+
+/* Also marks the entries of this block that bear the name of an earlier one. */
+static bool mark_shared(const lcs_label_axis *axis, const char *block, bool *marked) {
+    const char *const *also_in = lcs_axis_also_in(axis);
+    for (size_t i = 0; also_in && i < axis->count; i++)
+        marked[i] |= lcs_list_has(also_in[i], block);
+    return count_true(marked, axis->count) > 0;
+}
+
+/* Marks the entries with this block name or, if there are none, of this kind. */
+static bool mark_block(const lcs_label_axis *axis, const char *word, bool *marked) {
+    if (!mark_equal(axis->coordinates[1].texts, axis->count, word, marked))
+        mark_equal(axis->coordinates[0].texts, axis->count, word, marked);
+    return *word && mark_shared(axis, word, marked);
 }
 
 static bool names_key(const char *key, size_t length, const lcs_condition *conditions,
@@ -168,7 +172,8 @@ static lcs_status fail_pattern(const sieve *s, int a, const char *pattern, lcs_e
 
 static bool mark_whole_text(const sieve *s, int a, const char *text, bool *marked) {
     return mark_equal(s->labels[a]->labels, s->count[a], text, marked) ||
-           mark_equal(s->names[a], s->count[a], text, marked) ||
+           (mark_equal(s->names[a], s->count[a], text, marked) &&
+            mark_shared(s->labels[a], text, marked)) ||
            mark_block(s->labels[a], text, marked);
 }
 
@@ -236,6 +241,18 @@ static lcs_status apply_whole(sieve *s, int a, const lcs_condition *condition, l
     return lcs_condition_apply(condition, &coordinate, s->count[a], s->keep[a], error);
 }
 
+static lcs_status fail_unmet(const sieve *s, int a, const char *what, lcs_error *error) {
+    lcs_text advice = {0};
+    if (a < SEEDS)
+        lcs_text_add_choices(&advice, "", s->names[a], s->count[a]);
+    else
+        lcs_text_printf(&advice, "Choose from %lld to %lld", (long long)s->wholes[a]->values[0],
+                        (long long)s->wholes[a]->values[s->count[a] - 1]);
+    lcs_error_set(error, "no %s %s. %s", roles[a], what, lcs_text_string(&advice));
+    lcs_text_free(&advice);
+    return LCS_BAD_INPUT;
+}
+
 /* BLOCK.KEY narrows that block and leaves the others as they are. */
 static lcs_status apply_in_block(sieve *s, int a, const bool *inside,
                                  const lcs_condition *condition, lcs_error *error) {
@@ -245,7 +262,7 @@ static lcs_status apply_in_block(sieve *s, int a, const bool *inside,
     LCS_TRY(lcs_pool_check(s->pool, error));
     LCS_TRY(lcs_condition_apply(condition, coordinate, s->count[a], passes, error));
     if (!count_true(passes, s->count[a]))
-        return fail_pattern(s, a, condition->value, error);
+        return fail_unmet(s, a, "of that block meets this", error);
     for (size_t i = 0; i < s->count[a]; i++)
         s->keep[a][i] &= passes[i] || !inside[i];
     return LCS_OK;
@@ -263,6 +280,19 @@ static int axis_holding_value(const sieve *s, const lcs_condition *condition, bo
     return holds[SOURCES] && holds[LEARNERS] ? AXES : holds[SOURCES] ? SOURCES : LEARNERS;
 }
 
+/* An entry that several blocks give answers to whichever of their names is asked for. */
+static lcs_status apply_name(sieve *s, int a, const lcs_condition *condition, lcs_error *error) {
+    const char *const *also_in = lcs_axis_also_in(s->labels[a]);
+    lcs_coordinate names = s->labels[a]->coordinates[1];
+    names.texts = lcs_pool_copy(s->pool, names.texts, s->count[a], sizeof *names.texts);
+    LCS_TRY(lcs_pool_check(s->pool, error));
+    for (size_t i = 0; also_in && i < s->count[a]; i++)
+        for (size_t k = 0; k < condition->item_count; k++)
+            if (lcs_list_has(also_in[i], condition->items[k]))
+                names.texts[i] = condition->items[k];
+    return lcs_condition_apply(condition, &names, s->count[a], s->keep[a], error);
+}
+
 static lcs_status apply_keyed(sieve *s, const lcs_condition *condition, lcs_error *error) {
     const char *key = condition->key, *dot = strrchr(key, '.');
     bool *inside = LCS_NEW(s->pool, bool, LCS_MAX(s->count[SOURCES], s->count[LEARNERS]));
@@ -277,8 +307,10 @@ static lcs_status apply_keyed(sieve *s, const lcs_condition *condition, lcs_erro
     const lcs_coordinate *coordinate;
     LCS_TRY(axis ? find_coordinate(axis, key, &coordinate, error)
                  : lcs_find_key(s->catalog, key, &axis, &coordinate, error));
-    bool *keep = s->keep[axis == s->labels[SOURCES] ? SOURCES : LEARNERS];
-    return lcs_condition_apply(condition, coordinate, axis->count, keep, error);
+    int a = axis == s->labels[SOURCES] ? SOURCES : LEARNERS;
+    if (coordinate == &axis->coordinates[1])
+        return apply_name(s, a, condition, error);
+    return lcs_condition_apply(condition, coordinate, axis->count, s->keep[a], error);
 }
 
 static lcs_status apply(sieve *s, const char *text, lcs_error *error) {
@@ -298,16 +330,7 @@ static lcs_status pick(const sieve *s, int a, lcs_picks *picks, lcs_error *error
             picks->index[picks->count++] = i;
     if (picks->count > 0)
         return LCS_OK;
-    lcs_text advice = {0};
-    if (a < SEEDS)
-        lcs_text_add_choices(&advice, "", s->names[a], s->count[a]);
-    else
-        lcs_text_printf(&advice, "Choose from %lld to %lld", (long long)s->wholes[a]->values[0],
-                        (long long)s->wholes[a]->values[s->count[a] - 1]);
-    lcs_error_set(error, "no %s meets all the conditions at once. %s", roles[a],
-                  lcs_text_string(&advice));
-    lcs_text_free(&advice);
-    return LCS_BAD_INPUT;
+    return fail_unmet(s, a, "meets all the conditions at once", error);
 }
 
 lcs_status lcs_filter(const lcs_catalog *catalog, const char *const *conditions, size_t count,

@@ -16,6 +16,11 @@ const char *lcs_axis_block(const lcs_label_axis *axis, size_t index) {
     return *name ? name : axis->coordinates[0].texts[index];
 }
 
+const char *const *lcs_axis_also_in(const lcs_label_axis *axis) {
+    const lcs_coordinate *others = lcs_axis_coordinate(axis, LCS_ALSO_IN);
+    return others ? others->texts : NULL;
+}
+
 bool lcs_coordinate_applies(const lcs_coordinate *coordinate, size_t index) {
     return coordinate->numbers ? !isnan(coordinate->numbers[index])
                                : coordinate->texts[index][0] != '\0';
@@ -54,7 +59,7 @@ static bool is_hidden(const char *key, const char *const *hidden) {
     for (; hidden && *hidden; hidden++)
         if (strcmp(key, *hidden) == 0 || (lcs_key_is_strength(key) && lcs_key_is_strength(*hidden)))
             return true;
-    return strcmp(key, "name") == 0;
+    return strcmp(key, "name") == 0 || strcmp(key, LCS_ALSO_IN) == 0;
 }
 
 typedef struct {
@@ -67,10 +72,12 @@ typedef struct {
 static void survey_block(const lcs_label_axis *axis, size_t first, block *found) {
     *found = (block){.members = found->members, .varies = found->varies};
     memset(found->varies, 0, axis->coordinate_count * sizeof(bool));
-    for (size_t i = first; i < axis->count; i++) {
-        if (strcmp(lcs_axis_block(axis, i), lcs_axis_block(axis, first)) != 0)
+    const char *const *also_in = lcs_axis_also_in(axis), *title = lcs_axis_block(axis, first);
+    for (size_t i = also_in ? 0 : first; i < axis->count; i++) {
+        if (strcmp(lcs_axis_block(axis, i), title) == 0)
+            found->members[found->count++] = i;
+        else if (!also_in || !lcs_list_has(also_in[i], title))
             continue;
-        found->members[found->count++] = i;
         for (size_t c = 0; c < axis->coordinate_count; c++)
             found->varies[c] |= !lcs_coordinate_same(&axis->coordinates[c], first, i);
         const char *own = spelling(axis->labels[i]);

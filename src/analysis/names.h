@@ -8,6 +8,9 @@
 /* The `name` of the block that a source or learner came from, or else its kind. */
 const char *lcs_axis_block(const lcs_label_axis *axis, size_t index);
 
+/* For each entry, the list of the later blocks that give it too. NULL if no blocks overlap. */
+const char *const *lcs_axis_also_in(const lcs_label_axis *axis);
+
 bool lcs_coordinate_applies(const lcs_coordinate *coordinate, size_t index);
 bool lcs_coordinate_same(const lcs_coordinate *coordinate, size_t a, size_t b);
 void lcs_coordinate_write(const lcs_coordinate *coordinate, size_t index, lcs_text *text);

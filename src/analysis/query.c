@@ -12,6 +12,20 @@ enum {
     CAPTION_WIDTH = 100
 };
 
+static void note_overlap(lcs_query *query, const lcs_label_axis *axis, lcs_picks picked) {
+    const char *const *also_in = lcs_axis_also_in(axis);
+    for (size_t k = 0; also_in && k < picked.count; k++) {
+        size_t i = picked.index[k];
+        if (*also_in[i]) {
+            lcs_query_note(query,
+                           "Blocks overlap: '%s' is in '%s' and in '%s'. Any of these names picks "
+                           "it, but tables, plots and reports group it under the first alone.",
+                           axis->labels[i], lcs_axis_block(axis, i), also_in[i]);
+            return;
+        }
+    }
+}
+
 lcs_status lcs_query_start(lcs_result *result, const char *const *conditions, size_t count,
                            lcs_pool *pool, lcs_query *query, lcs_error *error) {
     const lcs_catalog *catalog = lcs_result_catalog(result);
@@ -26,6 +40,8 @@ lcs_status lcs_query_start(lcs_result *result, const char *const *conditions, si
     LCS_TRY(lcs_short_names(&catalog->learners, NULL, pool, &query->learner_names, error));
     LCS_TRY(lcs_cells_create(catalog, lcs_cells_per_pass(catalog), pool, &query->window, error));
     query->window.count = 0;
+    note_overlap(query, &catalog->sources, query->picked.sources);
+    note_overlap(query, &catalog->learners, query->picked.learners);
     return lcs_measure_find(catalog, "accuracy", LCS_COMBINE_MEDIAN, pool, &query->measure, error);
 }
 

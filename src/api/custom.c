@@ -7,6 +7,7 @@
 #include "core/locale.h"
 #include "core/random.h"
 #include "learn/registry.h"
+#include "sweep/catalog.h"
 
 typedef struct {
     lcs_learner learner; /* first, so that a config's kind leads back here */
@@ -88,7 +89,7 @@ static bool is_word(const char *name, const char *also_allowed) {
 }
 
 static lcs_status add_key(adapter *a, size_t index, const lcs_key *key, lcs_error *error) {
-    static const char *const reserved[] = {"kind", "name", "only"};
+    static const char *const reserved[] = {"kind", "name", "only", LCS_ALSO_IN};
     bool taken = lcs_kind_param(&a->learner.kind, key->name);
     for (size_t i = 0; i < LCS_LENGTH(reserved); i++)
         taken |= strcmp(key->name, reserved[i]) == 0;

@@ -255,6 +255,19 @@ void lcs_list_add(lcs_text *list, const char *item) {
         lcs_text_printf(list, "%s%c", *c == ',' || *c == '\\' ? "\\" : "", *c);
 }
 
+bool lcs_list_has(const char *list, const char *item) {
+    for (const char *c = list; c && *c; c += *c == ',') {
+        const char *rest = item; /* NULL from the first difference on */
+        for (; *c && *c != ','; c++) {
+            c += *c == '\\' && c[1];
+            rest = rest && *rest == *c ? rest + 1 : NULL;
+        }
+        if (rest && !*rest)
+            return true;
+    }
+    return false;
+}
+
 size_t lcs_list_split(const char *list, lcs_pool *pool, const char ***items) {
     *items = NULL;
     if (!list)

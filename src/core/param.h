@@ -95,6 +95,7 @@ bool lcs_config_same_except(const lcs_config *a, const lcs_config *b, const char
 
 /* A list's items are joined by commas; a backslash protects a comma or a backslash in an item. */
 void lcs_list_add(lcs_text *list, const char *item);
+bool lcs_list_has(const char *list, const char *item);
 
 /* Splits a list, which may be NULL, into `pool` and returns the number of items. */
 size_t lcs_list_split(const char *list, lcs_pool *pool, const char ***items);

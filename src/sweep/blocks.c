@@ -165,6 +165,19 @@ static const lcs_node *culprit(const lcs_node *block, const lcs_error *error) {
     return block;
 }
 
+static lcs_status join_block(lcs_entry *entry, const lcs_node *block, lcs_pool *pool,
+                             lcs_error *error) {
+    const char *title = lcs_block_title(block);
+    if (strcmp(title, lcs_block_title(entry->block)) == 0 || lcs_list_has(entry->also_in, title))
+        return LCS_OK;
+    lcs_text titles = {0};
+    if (entry->also_in)
+        lcs_text_add(&titles, entry->also_in);
+    lcs_list_add(&titles, title);
+    entry->also_in = lcs_text_keep(&titles, pool);
+    return lcs_pool_check(pool, error);
+}
+
 static lcs_status add_entry(lcs_entries *all, const lcs_node *block, const lcs_side *side,
                             lcs_config *config, lcs_pool *pool, size_t *index, lcs_error *error) {
     lcs_status status = lcs_config_finish(config, error);
@@ -174,11 +187,11 @@ static lcs_status add_entry(lcs_entries *all, const lcs_node *block, const lcs_s
     LCS_TRY(lcs_pool_check(pool, error));
     for (*index = 0; *index < all->count; ++*index)
         if (strcmp(all->entries[*index].label, label) == 0)
-            return LCS_OK;
+            return join_block(&all->entries[*index], block, pool, error);
     if (all->count == LCS_MAX_ENTRIES)
         return fail_too_many(block, side, error);
     const lcs_node *name = lcs_node_find(block, "name");
-    all->entries[all->count++] = (lcs_entry){*config, label, name ? name->text : "", block};
+    all->entries[all->count++] = (lcs_entry){*config, label, name ? name->text : "", block, NULL};
     return LCS_OK;
 }
 

@@ -21,6 +21,7 @@ typedef struct {
     lcs_config config;
     const char *label, *name; /* the name is "" if the block has none */
     const lcs_node *block;
+    const char *also_in; /* a list of the other titles of blocks that give it, or NULL */
 } lcs_entry;
 
 /* Which entries a block stands for; an entry that two blocks give is in both. */

@@ -13,6 +13,10 @@ typedef struct {
     const char **texts;
 } lcs_coordinate;
 
+/* The coordinate that lists the names of the later blocks that give an entry again. It is there
+ * only if blocks overlap. */
+#define LCS_ALSO_IN "also_in"
+
 /* The coordinates start with `kind` and `name`. */
 typedef struct {
     size_t count, coordinate_count;

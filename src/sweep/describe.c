@@ -23,6 +23,8 @@ static const char *coordinate_text(const lcs_entry *entry, const char *key, lcs_
         return entry->config.kind->name;
     if (strcmp(key, "name") == 0)
         return entry->name;
+    if (strcmp(key, LCS_ALSO_IN) == 0)
+        return entry->also_in ? entry->also_in : "";
     const char *text = lcs_config_text(&entry->config, key);
     double number = lcs_config_number(&entry->config, key);
     return text ? text : isnan(number) ? "" : lcs_pool_printf(pool, "%.12g", number);
@@ -32,7 +34,8 @@ static void add_coordinate(lcs_label_axis *axis, const lcs_entries *entries, con
                            lcs_pool *pool) {
     if (lcs_axis_coordinate(axis, key))
         return;
-    bool numeric = strcmp(key, "kind") != 0 && strcmp(key, "name") != 0;
+    bool numeric =
+        strcmp(key, "kind") != 0 && strcmp(key, "name") != 0 && strcmp(key, LCS_ALSO_IN) != 0;
     for (size_t i = 0; i < axis->count; i++) {
         const lcs_param *param = lcs_kind_param(entries->entries[i].config.kind, key);
         numeric &= !param || param->type == LCS_REAL || param->type == LCS_WHOLE;
@@ -52,7 +55,7 @@ static void add_coordinate(lcs_label_axis *axis, const lcs_entries *entries, con
 }
 
 static void add_coordinates(lcs_label_axis *axis, const lcs_entries *entries, lcs_pool *pool) {
-    axis->coordinates = LCS_NEW(pool, lcs_coordinate, 2 + entries->block_count * LCS_MAX_PARAMS);
+    axis->coordinates = LCS_NEW(pool, lcs_coordinate, 3 + entries->block_count * LCS_MAX_PARAMS);
     if (!axis->coordinates)
         return;
     add_coordinate(axis, entries, "kind", pool);
@@ -60,6 +63,9 @@ static void add_coordinates(lcs_label_axis *axis, const lcs_entries *entries, lc
     for (size_t i = 0; i < entries->count; i++)
         for (const lcs_param *param = entries->entries[i].config.kind->params; param->name; param++)
             add_coordinate(axis, entries, param->name, pool);
+    for (size_t i = 0; i < entries->count; i++)
+        if (entries->entries[i].also_in)
+            add_coordinate(axis, entries, LCS_ALSO_IN, pool);
 }
 
 /* Each seed may place the clusters anew, so the first hundred are checked. */

@@ -52,6 +52,8 @@ static void awkward_texts_survive_labels_lists_and_yaml(void **state) {
         const char **items;
         lcs_list_add(&list, text);
         lcs_list_add(&list, text);
+        assert_true(lcs_list_has(lcs_text_string(&list), text) || !*text);
+        assert_false(lcs_list_has(lcs_text_string(&list), lcs_pool_printf(&pool, "%s,", text)));
         assert_int_equal(lcs_list_split(lcs_text_keep(&list, &pool), &pool, &items), 2);
         assert_string_equal(items[1], text);
 
