@@ -9,6 +9,12 @@
 #define LCS_NORMALIZE_PARAM                                                                        \
     { .name = "normalize", .type = LCS_FLAG, .help = "scale every row to unit length" }
 
+#define LCS_FREE_BIAS_PARAM                                                                        \
+    {                                                                                              \
+        .name = "bias", .type = LCS_CHOICE, .choices = LCS_CHOICES("free", "none"),                \
+        .help = "whether the model has an intercept"                                               \
+    }
+
 /* The spellings of the L2 strength besides `lambda`, whose range and default vary by learner. */
 #define LCS_C_AND_COST_PARAMS                                                                      \
     {.name = "C", .above_min = true, .strength = true, .help = "L2 strength, as 1/lambda"}, {      \

@@ -34,10 +34,7 @@ static double memory(const lcs_config *config, const lcs_shape *shape) {
 static const lcs_param params[] = {
     {.name = "lambda", .strength = true, .help = "L2 strength; 0 gives the minimum-norm fit"},
     LCS_C_AND_COST_PARAMS,
-    {.name = "bias",
-     .type = LCS_CHOICE,
-     .choices = LCS_CHOICES("free", "none"),
-     .help = "whether the model has an intercept"},
+    LCS_FREE_BIAS_PARAM,
     LCS_NORMALIZE_PARAM,
     {0}};
 

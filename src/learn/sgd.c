@@ -181,10 +181,7 @@ static const lcs_param params[] = {
     {.name = "eta0",
      .above_min = true,
      .help = "the first learning rate; by default calibrated on the first 1001 rows"},
-    {.name = "bias",
-     .type = LCS_CHOICE,
-     .choices = LCS_CHOICES("free", "none"),
-     .help = "whether the model has an intercept"},
+    LCS_FREE_BIAS_PARAM,
     LCS_NORMALIZE_PARAM,
     {0}};
 
