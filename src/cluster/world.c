@@ -19,7 +19,7 @@ MPI_Comm lcs_world_communicator(void) {
 }
 
 static const char *launcher_rank(void) {
-    static const char *const names[] = {"Oranks_in_use_RANK", "PMIX_RANK", "PMI_RANK",
+    static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
                                         "PALS_RANKID", "ALPS_APP_PE"};
     for (size_t i = 0; i < LCS_LENGTH(names); i++)
         if (getenv(names[i]))
@@ -44,9 +44,10 @@ static void prepare_open_mpi(void) {
     /* Lone runs would all share one scratch folder, and fail when another has just removed it. */
     if (!lcs_world_was_launched())
         setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
-    /* Ranks on one node need no search for fast networks, which takes 0.2 s. */
-    const char *all = getenv("Oranks_in_use_SIZE"), *here = getenv("Oranks_in_use_LOCAL_SIZE");
+    /* Ranks on one node need no search for fast networks and other devices, which takes 0.2 s. */
+    const char *all = getenv("OMPI_COMM_WORLD_SIZE"), *here = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
     if (!lcs_world_was_launched() || (all && here && strcmp(all, here) == 0)) {
+        setenv("HWLOC_COMPONENTS", "-pci,-linuxio,-opencl,-gl", 0);
         setenv("OMPI_MCA_pml", "ob1", 0);
         setenv("OMPI_MCA_btl", lcs_world_was_launched() ? "self,vader" : "self", 0);
     }

@@ -58,7 +58,9 @@ def session(cut=0, ranks=1):
     with open("messages", "w") as messages:
         STARTED.append(subprocess.Popen(
             [sys.executable, "-c", SESSION.format(cut=cut, ranks=ranks)], stdout=subprocess.PIPE,
-            stderr=messages, text=True, start_new_session=True))
+            stderr=messages, text=True, start_new_session=True,
+            # A shell starts a job in the background with this signal ignored.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)))
     return STARTED[-1]
 
 

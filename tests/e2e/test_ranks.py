@@ -1,4 +1,5 @@
 """One answer on any number of ranks or shards, and a file that other tools read."""
+import re
 import subprocess
 import warnings
 from pathlib import Path
@@ -178,3 +179,12 @@ def test_real_data(name, at_least):
                "sizes": [100, 1000], "shuffles": 3}, ranks=2)
     assert (load("out.h5").curve_median.sel(train_size=1000) > at_least).all()
     assert csv_rows("status", "out.h5", "--csv")[0]["done"] == "18"
+
+
+def test_ranks_of_one_node_search_for_no_network():
+    sweep = write_sweep({"sources": ["fixed4 n=4"], "learners": ["majority"], "sizes": 4})
+    said = lcsweep("run", sweep, "-o", "out.h5", ranks=2,
+                   env={"OMPI_MCA_pml_base_verbose": "10"}).stderr
+    if "pml" not in said:
+        pytest.skip("this MPI is not Open MPI")
+    assert set(re.findall(r"found loaded component (\w+)", said)) == {"ob1"}

@@ -27,6 +27,7 @@ LAUNCHER_SETTINGS = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",  # the only user of many containers
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
     "OMPI_MCA_orte_execute_quiet": "1",  # the program's own message says what failed
+    "HWLOC_COMPONENTS": "-pci,-linuxio,-opencl,-gl",  # or it surveys every device
     "OMPI_MCA_plm": "isolated",  # or it looks for ssh
     "OMPI_MCA_hwloc_base_binding_policy": "none",  # or two notebooks share the same cores
     "OMPI_MCA_rmaps_base_oversubscribe": "1",
@@ -181,7 +182,7 @@ def launcher_for(ranks: int) -> tuple[list[str], dict[str, str]]:
         raise Error(f"cannot find the launcher {words[0]}; set MPIRUN, or use ranks=1")
     settings = dict(LAUNCHER_SETTINGS)
     if own:
-        del settings["OMPI_MCA_plm"]  # it may lead to other machines
+        del settings["OMPI_MCA_plm"], settings["HWLOC_COMPONENTS"]  # it may lead to other machines
     return [*words, "-n", str(ranks)], settings
 
 
