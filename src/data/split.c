@@ -220,12 +220,33 @@ lcs_status lcs_split_draw(const lcs_labelled_matrix *file, lcs_split_rule rule, 
     return LCS_OK;
 }
 
+/* The classes that a label may flip to. One that only a test file has must not reach a model. */
+typedef struct {
+    uint16_t *classes, *place_of;
+    uint32_t count;
+} flips;
+
+static flips list_flips(const lcs_labelled_matrix *file, lcs_pool *pool) {
+    flips list = {LCS_NEW(pool, uint16_t, file->classes), LCS_NEW(pool, uint16_t, file->classes),
+                  0};
+    for (size_t i = 0; !pool->failed && i < file->matrix.rows; i++)
+        list.place_of[lcs_labelled_class(file, i)] = 1;
+    for (size_t k = 0; !pool->failed && k < file->classes; k++) {
+        if (list.place_of[k] || file->classes == 2) {
+            list.place_of[k] = (uint16_t)list.count;
+            list.classes[list.count++] = (uint16_t)k;
+        }
+    }
+    return list;
+}
+
 /* Keyed by the row's place in the file, so that it flips at every size or at none. */
-static void add_noise(double noise, uint64_t seed, size_t place, size_t classes, lcs_row *row) {
-    lcs_stream stream = lcs_stream_open(seed, LCS_STREAM_FILE_NOISE, place, 0);
-    if (noise > 0 && lcs_stream_uniform(&stream) < noise) {
-        size_t step = 1 + lcs_stream_below(&stream, (uint32_t)classes - 1);
-        row->label = lcs_label_of_class((lcs_row_class(row) + step) % classes);
+static void add_noise(const drawing *d, flips list, size_t place, lcs_row *row) {
+    lcs_stream stream = lcs_stream_open(d->seed, LCS_STREAM_FILE_NOISE, place, 0);
+    if (lcs_stream_uniform(&stream) < d->rule.noise) {
+        size_t step = 1 + lcs_stream_below(&stream, list.count - 1);
+        row->label = lcs_label_of_class(
+            list.classes[(list.place_of[lcs_row_class(row)] + step) % list.count]);
     }
 }
 
@@ -240,10 +261,12 @@ static lcs_status take_rows(const drawing *d, lcs_split_places places, lcs_split
     uint32_t *groups = file->matrix.group ? LCS_NEW(d->pool, uint32_t, size) : NULL;
     const uint32_t *times =
         d->rule.ordered ? lcs_pool_copy(d->pool, places.train, size, sizeof *times) : NULL;
+    flips list = d->rule.noise > 0 ? list_flips(file, d->pool) : (flips){0};
     LCS_TRY(lcs_pool_check(d->pool, d->error));
     for (size_t i = 0; i < size; i++) {
         rows[i] = lcs_labelled_row(file, places.train[i]);
-        add_noise(d->rule.noise, d->seed, places.train[i], file->classes, &rows[i]);
+        if (list.count > 1)
+            add_noise(d, list, places.train[i], &rows[i]);
         if (groups)
             groups[i] = file->matrix.group[places.train[i]];
     }

@@ -108,6 +108,19 @@ def test_the_test_rows_change_no_model():
     assert (result.accuracy[0] != result.accuracy[1]).any()
 
 
+def test_a_class_that_only_the_test_file_has_changes_no_model():
+    for path, labels in ("rows.csv", [1, 3, 5]), ("a.csv", [1, 3, 5]), ("b.csv", [0, 1, 3, 4, 5]):
+        random = np.random.default_rng(len(path))
+        y = random.choice(labels, 120)
+        write_table(path, random.normal(size=(120, 6)) + np.eye(6)[y], y)
+    result = run_sweep({"sources": [{"kind": "file", "train": "rows.csv", "noise": 0.3,
+                                     "stratify": True, "test": ["a.csv", "b.csv"]}],
+                        "learners": ["svm C=1,100 tune=C", "sgd", "logistic balance=true", "lda",
+                                     "qda", "naive-bayes", "knn"], "sizes": [12, 120], "seeds": 3})
+    for name in ("train_accuracy", "objective", "weight_norm", "chosen_C"):
+        np.testing.assert_allclose(result[name][0], result[name][1], rtol=1e-12)
+
+
 def test_ties_and_tiny_prefixes_take_the_first_candidate():
     sweep = {"sources": ["fixed4 n=3"], "sizes": [1, 2, 3, 40], "seeds": 2, "shuffles": 2,
              "learners": ["svm C=10 tolerance=1e-7,1e-8 tune=tolerance",
