@@ -51,6 +51,14 @@ static inline double lcs_row_value(const lcs_row *row, size_t k) {
                                                        : ((const double *)row->values)[k]);
 }
 
+/* The row without any features past the first `features`. */
+static inline lcs_row lcs_row_within(lcs_row row, size_t features) {
+    row.length = (uint32_t)LCS_MIN(row.length, features);
+    while (row.layout == LCS_ROW_SPARSE && row.length > 0 && row.index[row.length - 1] >= features)
+        row.length--;
+    return row;
+}
+
 static inline lcs_rows lcs_rows_prefix(lcs_rows rows, size_t count) {
     rows.count = count;
     return rows;

@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "model/panel.h"
 #include "simd/elementary.h"
 
 enum {
@@ -16,12 +17,11 @@ typedef struct {
     const lcs_model *model;
     const lcs_lane_loops *loops;
     lcs_predictions *predictions;
-    lcs_lanes *panel, *spare, *scores, *powers;
+    lcs_panel panel;
+    lcs_lanes *spare, *scores, *powers;
     double *row_scores;
-    double *written_out; /* for each lane, room for a row that is not already in full doubles */
-    const double *values[LCS_PANEL_ROWS];
-    double scales[LCS_PANEL_ROWS];
-    size_t row_of[LCS_PANEL_ROWS], taken;
+    const lcs_row *rows[LCS_PANEL_ROWS];
+    size_t row_of[LCS_PANEL_ROWS], taken, finished;
     bool overflowed;
 } batch;
 
@@ -96,39 +96,19 @@ static void finish(batch *self, bool in_panel) {
     if (self->taken == 0)
         return;
     if (in_panel) {
-        for (size_t lane = self->taken; lane < LCS_PANEL_ROWS; lane++)
-            self->values[lane] = self->values[0];
-        self->loops->hold(self->values, self->scales, self->model->features, self->panel);
-        self->scorer->of_panel(self->model, self->panel, self->spare, self->scores);
+        lcs_panel_hold(&self->panel, self->rows, self->taken);
+        self->scorer->of_panel(self->model, self->panel.lines, self->spare, self->scores);
     }
     if (self->model->classes == 2)
         give_two_classes(self);
     else
         give_many_classes(self);
+    self->finished += self->taken;
     self->taken = 0;
 }
 
-static lcs_row within_model(const batch *self, lcs_row row) {
-    size_t features = self->model->features;
-    row.length = (uint32_t)LCS_MIN(row.length, features);
-    while (row.layout == LCS_ROW_SPARSE && row.length > 0 && row.index[row.length - 1] >= features)
-        row.length--;
-    return row;
-}
-
-static void give_lane(batch *self, const lcs_row *row) {
-    size_t features = self->model->features, lane = self->taken;
-    bool ready = row->layout == LCS_ROW_DOUBLE && row->length >= features;
-    self->values[lane] = ready ? row->values : self->written_out + lane * features;
-    self->scales[lane] = ready ? row->scale : 1;
-    if (!ready) {
-        lcs_row seen = within_model(self, *row);
-        lcs_row_expand(&seen, 1, self->written_out + lane * features, features);
-    }
-}
-
 static void score_alone(const batch *self, lcs_row row) {
-    row = within_model(self, row);
+    row = lcs_row_within(row, self->model->features);
     self->scorer->of_sparse_row(self->model, &row, self->row_scores);
     for (size_t k = 0; k < self->model->classes; k++)
         self->scores[k].lane[self->taken] = self->row_scores[k];
@@ -147,7 +127,7 @@ static lcs_status take_rows(batch *self, lcs_rows rows, bool in_panel, const lcs
         if (suits_panel(self, &rows.row[i]) != in_panel)
             continue;
         if (in_panel)
-            give_lane(self, &rows.row[i]);
+            self->rows[self->taken] = &rows.row[i];
         else
             score_alone(self, rows.row[i]);
         self->row_of[self->taken++] = i;
@@ -171,16 +151,17 @@ lcs_status lcs_predict_by_class(const lcs_class_scorer *scorer, const lcs_model 
                   .scores = LCS_NEW(&pool, lcs_lanes, model->classes),
                   .powers = LCS_NEW(&pool, lcs_lanes, model->classes),
                   .row_scores = LCS_NEW(&pool, double, model->classes)};
-    size_t suited = 0;
-    for (size_t i = 0; i < rows.count; i++)
-        suited += suits_panel(&self, &rows.row[i]);
-    self.panel = LCS_NEW(&pool, lcs_lanes, suited ? model->features : 0);
+    size_t first = 0;
+    while (first < rows.count && !suits_panel(&self, &rows.row[first]))
+        first++;
+    bool suited = first < rows.count;
+    self.panel = lcs_panel_new(suited ? model->features : 0, &pool);
     self.spare = LCS_NEW(&pool, lcs_lanes, suited ? model->features : 0);
-    self.written_out = LCS_NEW(&pool, double, suited ? LCS_PANEL_ROWS * model->features : 0);
+
     lcs_status status = lcs_pool_check(&pool, error);
-    if (status == LCS_OK && suited > 0)
+    if (status == LCS_OK && suited)
         status = take_rows(&self, rows, true, control, error);
-    if (status == LCS_OK && suited < rows.count)
+    if (status == LCS_OK && self.finished < rows.count)
         status = take_rows(&self, rows, false, control, error);
     lcs_pool_free(&pool);
     return status == LCS_OK ? lcs_report_overflow(self.overflowed, predictions, error) : status;

@@ -1,22 +1,54 @@
 /* A normal distribution for each class. */
 #include "model/gaussian.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "model/class_scores.h"
 #include "model/one_vs_rest.h"
 
+/* A term of this size leaves a whitened value right to about 1e-9. */
+static const double largest_term = 1e7;
+
+/* Rows are scored about an origin, so that a column far from 0 keeps its digits. Moving a panel
+ * there takes a pass, so a class keeps the origin of the one before, unless that is too far. */
 typedef struct {
     lcs_gaussians of;
+    const double **origins;
+    double *offsets; /* A_k (origin_k - mean_k) */
     double *at_zero; /* each class's score of a row of zeros, if they are diagonal */
 } densities;
 
+static void choose_origin(densities *self, size_t k, size_t n) {
+    const double *mean = self->of.means + k * n, *origin = k > 0 ? self->origins[k - 1] : mean;
+    double *offsets = self->offsets + k * n;
+    bool near = true, diagonal = self->of.diagonal;
+    for (size_t r = 0; r < n; r++) {
+        const double *a = self->of.whitening + (diagonal ? k : k * n + r) * n;
+        double sum = 0;
+        for (size_t j = diagonal ? r : 0; j <= r; j++) {
+            double term = a[j] * (origin[j] - mean[j]);
+            near &= fabs(term) <= largest_term;
+            sum += term;
+        }
+        offsets[r] = sum;
+    }
+    self->origins[k] = near ? origin : mean;
+    if (!near)
+        memset(offsets, 0, n * sizeof *offsets);
+}
+
 lcs_status lcs_gaussian_model(lcs_gaussians gaussians, size_t features, size_t classes,
                               lcs_pool *pool, lcs_model *model, lcs_error *error) {
-    densities state = {gaussians, lcs_pool_copy(pool, gaussians.peaks, classes, sizeof(double))};
+    densities state = {gaussians, LCS_NEW(pool, const double *, classes),
+                       LCS_NEW(pool, double, (classes * features)),
+                       lcs_pool_copy(pool, gaussians.peaks, classes, sizeof(double))};
     *model = (lcs_model){&lcs_gaussian_model_type, features, classes,
                          lcs_pool_copy(pool, &state, 1, sizeof state)};
     LCS_TRY(lcs_pool_check(pool, error));
-    for (size_t k = 0; gaussians.diagonal && k < classes; k++) {
-        for (size_t at = k * features; at < (k + 1) * features; at++) {
+    for (size_t k = 0; k < classes; k++) {
+        choose_origin(&state, k, features);
+        for (size_t at = k * features; gaussians.diagonal && at < (k + 1) * features; at++) {
             double z = gaussians.means[at] * gaussians.whitening[at];
             state.at_zero[k] -= 0.5 * z * z;
         }
@@ -26,17 +58,17 @@ lcs_status lcs_gaussian_model(lcs_gaussians gaussians, size_t features, size_t c
 
 static void score_panel(const lcs_model *model, const lcs_lanes *panel, lcs_lanes *spare,
                         lcs_lanes *scores) {
-    const lcs_gaussians *of = &((const densities *)model->state)->of;
+    const densities *self = model->state;
+    const lcs_gaussians *of = &self->of;
     const lcs_lane_loops *loops = lcs_lane_loops_current();
     size_t n = model->features;
     for (size_t k = 0; k < model->classes; k++) {
-        size_t used = of->peaks[k] == LCS_ABSENT_CLASS_SCORE ? 0 : n;
-        if (of->diagonal)
-            loops->diagonal(panel, used, of->means + k * n, of->whitening + k * n, of->peaks[k],
-                            &scores[k]);
-        else
-            loops->triangular(panel, used, of->means + k * n, of->whitening + k * n * n,
-                              of->peaks[k], spare, &scores[k]);
+        if (k == 0 || self->origins[k] != self->origins[k - 1])
+            loops->shift(panel, n, self->origins[k], spare);
+        (of->diagonal ? loops->diagonal
+                      : loops->triangular)(spare, of->peaks[k] == LCS_ABSENT_CLASS_SCORE ? 0 : n,
+                                           of->whitening + k * n * (of->diagonal ? 1 : n),
+                                           self->offsets + k * n, of->peaks[k], &scores[k]);
     }
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     lcs_prepared support; /* the rows that any model uses */
     double *weights;      /* for each model, one for each of those */
     size_t *ends;         /* for each model, how many of those it takes to cover its own */
-    lcs_panel *panel;
+    lcs_kernel_panel *panel;
     lcs_line *sums;
 } scorer;
 
@@ -72,7 +72,7 @@ static lcs_status start(const lcs_model *const *models, size_t count, lcs_rows r
                      .support = lcs_prepared_start(used, pool),
                      .weights = LCS_NEW(pool, double, (count * used)),
                      .ends = LCS_NEW(pool, size_t, count),
-                     .panel = lcs_panel_new(expansion_of(models[0])->kernel, rows, pool),
+                     .panel = lcs_kernel_panel_new(expansion_of(models[0])->kernel, rows, pool),
                      .sums = LCS_NEW(pool, lcs_line, count)};
     LCS_TRY(lcs_pool_check(pool, error));
     for (size_t j = 0; j < support.count; j++) {
@@ -95,7 +95,7 @@ static void sum_for_held_rows(const scorer *self) {
         self->sums[k] = (lcs_line){0};
     for (size_t first = 0; first < used; first += LCS_TILE) {
         size_t count = LCS_MIN(LCS_TILE, used - first);
-        lcs_panel_entries(self->panel, &self->support, first, count, tile);
+        lcs_kernel_panel_entries(self->panel, &self->support, first, count, tile);
         for (size_t k = 0; k < self->models; k++)
             if (first < self->ends[k])
                 self->panel->loops->weigh(self->weights + k * used + first, tile, count,
@@ -110,7 +110,7 @@ static lcs_status score(const lcs_model *const *models, size_t count, lcs_rows r
     LCS_TRY(start(models, count, rows, pool, &self, error));
     for (size_t first = 0; first < rows.count; first += LCS_LANES) {
         LCS_TRY(lcs_control_check(control, error));
-        lcs_panel_hold(self.panel, rows.row + first, LCS_MIN(LCS_LANES, rows.count - first));
+        lcs_kernel_panel_hold(self.panel, rows.row + first, LCS_MIN(LCS_LANES, rows.count - first));
         sum_for_held_rows(&self);
         for (size_t k = 0; k < count; k++)
             for (size_t j = 0; j < self.panel->count; j++)

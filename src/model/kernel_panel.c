@@ -49,21 +49,21 @@ void lcs_prepared_add(lcs_prepared *prepared, const lcs_row *row) {
     prepared->norm[i] = squared_norm(row, &prepared->operand[i]);
 }
 
-lcs_panel *lcs_panel_new(lcs_kernel kernel, lcs_rows rows, lcs_pool *pool) {
+lcs_kernel_panel *lcs_kernel_panel_new(lcs_kernel kernel, lcs_rows rows, lcs_pool *pool) {
     size_t longest = 0;
     for (size_t i = 0; i < rows.count; i++)
         longest = LCS_MAX(longest, rows.row[i].length);
     size_t lines = 1 + LCS_MIN(rows.features, LCS_LANES * longest);
-    lcs_panel panel = {.kernel = kernel,
-                       .loops = lcs_kernel_loops_current(),
-                       .lines = LCS_NEW(pool, lcs_line, lines),
-                       .marks = LCS_NEW(pool, lcs_marks, lines),
-                       .line_of = LCS_NEW(pool, uint32_t, rows.features),
-                       .feature_of = LCS_NEW(pool, uint32_t, lines)};
+    lcs_kernel_panel panel = {.kernel = kernel,
+                              .loops = lcs_kernel_loops_current(),
+                              .lines = LCS_NEW(pool, lcs_line, lines),
+                              .marks = LCS_NEW(pool, lcs_marks, lines),
+                              .line_of = LCS_NEW(pool, uint32_t, rows.features),
+                              .feature_of = LCS_NEW(pool, uint32_t, lines)};
     return lcs_pool_copy(pool, &panel, 1, sizeof panel);
 }
 
-static size_t line_for(lcs_panel *panel, size_t feature) {
+static size_t line_for(lcs_kernel_panel *panel, size_t feature) {
     if (panel->line_of[feature] == 0) {
         size_t line = ++panel->lines_used;
         panel->line_of[feature] = (uint32_t)line;
@@ -74,7 +74,7 @@ static size_t line_for(lcs_panel *panel, size_t feature) {
     return panel->line_of[feature];
 }
 
-void lcs_panel_hold(lcs_panel *panel, const lcs_row *rows, size_t count) {
+void lcs_kernel_panel_hold(lcs_kernel_panel *panel, const lcs_row *rows, size_t count) {
     for (; panel->lines_used > 0; panel->lines_used--)
         panel->line_of[panel->feature_of[panel->lines_used]] = 0;
     panel->count = count;
@@ -98,7 +98,8 @@ void lcs_panel_hold(lcs_panel *panel, const lcs_row *rows, size_t count) {
 }
 
 /* Counting rounds differently from summing, so two uniform rows are counted in any company. */
-static void dots(const lcs_panel *panel, const lcs_operand *rows, size_t count, lcs_line *tile) {
+static void dots(const lcs_kernel_panel *panel, const lcs_operand *rows, size_t count,
+                 lcs_line *tile) {
     const lcs_kernel_loops *loops = panel->loops;
     bool all_uniform = panel->uniform_count == panel->count;
     for (size_t i = 0; i < count && all_uniform; i++)
@@ -119,7 +120,7 @@ static void dots(const lcs_panel *panel, const lcs_operand *rows, size_t count, 
 }
 
 /* The slow way, for a row that may be too far out for the short cut with some held row. */
-static void gaussian_with_care(const lcs_panel *panel, const lcs_row *row, double norm,
+static void gaussian_with_care(const lcs_kernel_panel *panel, const lcs_row *row, double norm,
                                lcs_line *line) {
     double gamma = panel->kernel.gamma;
     lcs_line products = *line;
@@ -134,8 +135,8 @@ static void gaussian_with_care(const lcs_panel *panel, const lcs_row *row, doubl
     }
 }
 
-static void gaussian(const lcs_panel *panel, const lcs_row *rows, const double *norms, size_t count,
-                     lcs_line *tile) {
+static void gaussian(const lcs_kernel_panel *panel, const lcs_row *rows, const double *norms,
+                     size_t count, lcs_line *tile) {
     double gamma = panel->kernel.gamma;
     bool near_origin = true;
     for (size_t i = 0; i < count; i++)
@@ -147,8 +148,8 @@ static void gaussian(const lcs_panel *panel, const lcs_row *rows, const double *
             gaussian_with_care(panel, &rows[i], norms[i], &tile[i]);
 }
 
-void lcs_panel_entries(const lcs_panel *panel, const lcs_prepared *prepared, size_t first,
-                       size_t count, lcs_line *tile) {
+void lcs_kernel_panel_entries(const lcs_kernel_panel *panel, const lcs_prepared *prepared,
+                              size_t first, size_t count, lcs_line *tile) {
     dots(panel, prepared->operand + first, count, tile);
     if (panel->kernel.gamma != 0)
         gaussian(panel, prepared->row + first, prepared->norm + first, count, tile);

@@ -31,7 +31,7 @@ typedef struct {
     bool uniform[LCS_LANES];
     size_t count, uniform_count;
     double largest_norm;
-} lcs_panel;
+} lcs_kernel_panel;
 
 /* Makes room for `capacity` rows; check the pool before adding any. */
 lcs_prepared lcs_prepared_start(size_t capacity, lcs_pool *pool);
@@ -39,11 +39,11 @@ void lcs_prepared_add(lcs_prepared *prepared, const lcs_row *row);
 
 /* For holding any of `rows`, whose `features` must also cover those that will stream past. NULL,
  * or a failed pool, if memory ran out. */
-lcs_panel *lcs_panel_new(lcs_kernel kernel, lcs_rows rows, lcs_pool *pool);
-void lcs_panel_hold(lcs_panel *panel, const lcs_row *rows, size_t count);
+lcs_kernel_panel *lcs_kernel_panel_new(lcs_kernel kernel, lcs_rows rows, lcs_pool *pool);
+void lcs_kernel_panel_hold(lcs_kernel_panel *panel, const lcs_row *rows, size_t count);
 
 /* Sets tile[i].lane[j] = K(prepared row first + i, held row j) for i < count <= LCS_TILE. */
-void lcs_panel_entries(const lcs_panel *panel, const lcs_prepared *prepared, size_t first,
-                       size_t count, lcs_line *tile);
+void lcs_kernel_panel_entries(const lcs_kernel_panel *panel, const lcs_prepared *prepared,
+                              size_t first, size_t count, lcs_line *tile);
 
 #endif

@@ -10,9 +10,13 @@
 #include <string.h>
 
 enum {
-    FRAME_ROWS = 15,      /* enough for a median that an outlier does not move */
-    DENSE_ADVANTAGE = 5,  /* how much less the screen spends on a value of a dense row */
-    CHECK_EVERY = 1 << 12 /* training rows between looks for a stop */
+    FRAME_ROWS = 15,       /* enough for a median that an outlier does not move */
+    DENSE_ADVANTAGE = 5,   /* how much less the screen spends on a value of a dense row */
+    CHECK_EVERY = 1 << 12, /* training rows between looks for a stop */
+    ROWS_AHEAD = 4,        /* that are asked for from memory */
+    FIRST_STEP = 8,
+    ENOUGH_FOUND = 32, /* pairs that wait to be measured; the more, the staler the screen */
+    MOST_FOUND = ENOUGH_FOUND + LCS_PANEL_ROWS * LCS_PANEL_ROWS
 };
 
 void lcs_neighbor_lists_add(lcs_neighbor_lists *lists, size_t length) {
@@ -34,25 +38,13 @@ size_t lcs_neighbor_lists_start(const lcs_neighbor_lists *lists, size_t length) 
 }
 
 /* Every loop adds feature j to sum j % 4, so a row's layout does not change a distance. */
-static double squared_distance(const lcs_row *x, const lcs_row *y) {
+static double squared_distance(const lcs_lane_loops *loops, const lcs_row *x, const lcs_row *y) {
     double sums[4] = {0};
     size_t i = 0;
-    if (x->layout == LCS_ROW_DOUBLE && y->layout == LCS_ROW_DOUBLE) {
-        const double *a = x->values, *b = y->values;
-        for (size_t both = LCS_MIN(x->length, y->length); i + 4 <= both; i += 4) {
-            for (size_t lane = 0; lane < 4; lane++) {
-                double difference = x->scale * a[i + lane] - y->scale * b[i + lane];
-                sums[lane] += difference * difference;
-            }
-        }
-    } else if (x->layout == LCS_ROW_SINGLE && y->layout == LCS_ROW_SINGLE) {
-        const float *a = x->values, *b = y->values;
-        for (size_t both = LCS_MIN(x->length, y->length); i + 4 <= both; i += 4) {
-            for (size_t lane = 0; lane < 4; lane++) {
-                double difference = x->scale * a[i + lane] - y->scale * b[i + lane];
-                sums[lane] += difference * difference;
-            }
-        }
+    if (x->layout == y->layout && x->layout != LCS_ROW_SPARSE) {
+        i = LCS_MIN(x->length, y->length) / 4 * 4;
+        loops->differences(x->scale, x->values, y->scale, y->values, x->layout == LCS_ROW_SINGLE, i,
+                           sums);
     }
     for (size_t k = i; i < x->length || k < y->length;) {
         size_t in_x = i < x->length ? lcs_row_feature(x, i) : SIZE_MAX;
@@ -80,6 +72,7 @@ static lcs_status choose_frame(lcs_neighbor_search *search, lcs_rows rows, lcs_e
     size_t dense = search->sparse ? 0 : rows.features;
     double *columns = LCS_NEW(&search->pool, double, (count * dense));
     search->origin = LCS_NEW(&search->pool, double, dense);
+    search->written_out = LCS_NEW(&search->pool, double, dense);
     LCS_TRY(lcs_pool_check(&search->pool, error));
     for (size_t i = 0; dense && i < count; i++)
         lcs_row_expand(&rows.row[i], 1, columns + i * dense, dense);
@@ -88,9 +81,11 @@ static lcs_status choose_frame(lcs_neighbor_search *search, lcs_rows rows, lcs_e
     return LCS_OK;
 }
 
-/* Leaves the old items where they are if there is no room, and clears `all_fit`. */
+/* Leaves the old items where they are if there is no room, and clears `all_fit`. Room is given in
+ * four steps a doubling, so that few calls move the items. */
 static void *resized(void *items, size_t count, size_t size, bool *all_fit) {
-    void *moved = reallocarray(items, count + 1, size);
+    size_t step = (size_t)1 << (61 - __builtin_clzll(count | 4));
+    void *moved = reallocarray(items, (count / step + 1) * step, size);
     *all_fit &= moved != NULL;
     return moved ? moved : items;
 }
@@ -99,28 +94,31 @@ static void *resized(void *items, size_t count, size_t size, bool *all_fit) {
 static size_t copy_values(const lcs_neighbor_search *search, const lcs_row *row, float *values,
                           uint32_t *index) {
     size_t features = search->rows.features, length = 0;
-    for (size_t j = 0; !search->sparse && j < features; j++)
-        values[j] = (float)(-search->origin[j] * search->unit);
-    for (size_t k = 0; k < row->length && lcs_row_feature(row, k) < features; k++) {
-        size_t j = lcs_row_feature(row, k);
-        double x = lcs_row_value(row, k);
-        if (!search->sparse) {
-            values[j] = (float)((x - search->origin[j]) * search->unit);
-        } else if (x != 0) {
-            index[length] = (uint32_t)j;
+    lcs_row seen = lcs_row_within(*row, features);
+    if (!search->sparse) {
+        lcs_row_expand(&seen, 1, search->written_out, features);
+        for (size_t j = 0; j < features; j++)
+            values[j] = (float)((search->written_out[j] - search->origin[j]) * search->unit);
+        return features;
+    }
+    for (size_t k = 0; k < seen.length; k++) {
+        double x = lcs_row_value(&seen, k);
+        if (x != 0) {
+            index[length] = (uint32_t)lcs_row_feature(&seen, k);
             values[length++] = (float)(x * search->unit);
         }
     }
-    return search->sparse ? length : features;
+    return length;
 }
 
-/* Half the squared length, less all that rounding and underflow can add to a screened distance. A
+/* Half the squared length, less all that rounding and underflow can add to a screened distance. The
+ * screen's sum starts from a half radius, which matters only up to thrice the two half norms. A
  * row too long for single precision passes every screen. */
 static float half_norm(const float *values, size_t length) {
     double squares = lcs_squares_single(1, values, length);
     if (!(squares < 1e36))
         return -INFINITY;
-    return (float)(0.5 * squares * (1 - (double)(length + 16) * FLT_EPSILON) - 1e-30);
+    return (float)(0.5 * squares * (1 - (double)(3 * length + 16) * FLT_EPSILON) - 1e-30);
 }
 
 static lcs_status copy_rows(const lcs_neighbor_search *search, lcs_rows rows, lcs_neighbor_set *set,
@@ -137,6 +135,7 @@ static lcs_status copy_rows(const lcs_neighbor_search *search, lcs_rows rows, lc
     if (!fit)
         return lcs_out_of_memory(error);
     for (set->starts[0] = 0; set->count < rows.count; set->starts[++set->count] = end) {
+        lcs_row_prefetch(&rows.row[LCS_MIN(set->count + ROWS_AHEAD, rows.count - 1)]);
         size_t length = copy_values(search, &rows.row[set->count], set->values + end,
                                     set->index ? set->index + end : NULL);
         set->half_norms[set->count] = half_norm(set->values + end, length);
@@ -166,13 +165,15 @@ lcs_status lcs_neighbor_search_grow(lcs_neighbor_search *search, lcs_rows rows, 
     return copy_rows(search, rows, &search->training, error);
 }
 
+/* It always walks to the bottom, since no branch on a distance could be foreseen. */
 static void replace_farthest(lcs_neighbor *heap, size_t length, lcs_neighbor nearer) {
     size_t at = 0;
-    for (size_t child; (child = 2 * at + 1) < length; at = child) {
-        child += child + 1 < length && heap[child + 1].distance > heap[child].distance;
-        if (heap[child].distance <= nearer.distance)
-            break;
+    for (size_t level = length; level > 1; level /= 2) {
+        size_t left = LCS_MIN(2 * at + 1, length - 1), right = LCS_MIN(left + 1, length - 1);
+        size_t child = left + (heap[right].distance > heap[left].distance);
+        size_t sinks = (size_t)(2 * at + 1 < length) & (heap[child].distance > nearer.distance);
         heap[at] = heap[child];
+        at += (child - at) & -sinks;
     }
     heap[at] = nearer;
 }
@@ -193,93 +194,126 @@ static void offer(const lcs_neighbor_search *search, lcs_neighbor_set *set, size
         (float)(0.5 * (1 + FLT_EPSILON) * longest->distance * search->unit * search->unit);
 }
 
+/* A training row that one row of the set may take into its lists. */
+typedef struct {
+    uint32_t row, to;
+    double distance;
+} pair;
+
 /* Up to LCS_PANEL_ROWS rows of a set, on their way past the training rows. */
 typedef struct {
     lcs_neighbor_search *search;
     lcs_neighbor_set *set;
     const lcs_row *rows; /* of the whole set */
     size_t first, count;
+    const lcs_lane_loops *loops;
     lcs_rough_panel panel;
+    pair *found; /* what the screen let through, and is not yet measured */
+    size_t found_count;
 } pass;
 
-/* Writes the rows into the panel, or takes sparse ones out again. */
-static void hold(pass *self, bool held) {
+/* Writes sparse rows into the panel, or takes them out again. */
+static void scatter(const pass *self, bool held) {
+    const lcs_neighbor_set *set = self->set;
+    for (size_t lane = 0; set->index && lane < self->count; lane++)
+        for (size_t at = set->starts[self->first + lane]; at < set->starts[self->first + lane + 1];
+             at++)
+            self->search->panel[set->index[at]].lane[lane] = held ? set->values[at] : 0;
+}
+
+static void hold(pass *self) {
     const lcs_neighbor_set *set = self->set;
     lcs_rough_lanes *lines = self->search->panel;
-    for (size_t lane = 0; lane < self->count && (held || set->index); lane++) {
-        size_t i = self->first + lane, start = set->starts[i];
-        for (size_t at = start; at < set->starts[i + 1]; at++)
-            lines[set->index ? set->index[at] : at - start].lane[lane] = held ? set->values[at] : 0;
-        if (held)
-            lcs_row_prefetch(&self->rows[i]);
-        self->panel.half_norms.lane[lane] = set->half_norms[i];
-        self->panel.half_radii.lane[lane] = set->half_radii[i];
-    }
+    size_t count = self->count, features = set->index ? 0 : self->search->rows.features;
+    const float *values = set->values + set->starts[self->first];
+    for (size_t j = 0; j < features; j++)
+#pragma GCC unroll 8
+        for (size_t lane = 0; lane < count; lane++)
+            lines[j].lane[lane] = values[lane * features + j];
+    scatter(self, true);
     self->panel.lines = lines;
+    memcpy(self->panel.half_norms.lane, set->half_norms + self->first, count * sizeof(float));
+    memcpy(self->panel.half_radii.lane, set->half_radii + self->first, count * sizeof(float));
 }
 
-/* Within the training rows, a pair is met once and serves the lists of both. */
-static lcs_status measure(pass *self, size_t row, uint32_t lanes, lcs_error *error) {
+static bool is_within(const pass *self) {
+    return self->set == &self->search->training;
+}
+
+static bool is_nearer(const pass *self, size_t to, double distance) {
+    return distance < self->set->lists[to * self->search->wanted.total].distance;
+}
+
+/* Measuring, sifting and offering are three loops, so that each runs without a pause. Within the
+ * training rows, a pair is met once and serves the lists of both. */
+static lcs_status measure_found(pass *self, lcs_error *error) {
     const lcs_neighbor_search *search = self->search;
-    bool within = self->set == &search->training;
-    lanes &= UINT32_MAX >> (LCS_PANEL_ROWS - self->count);
-    if (within && row > self->first)
-        lanes &= UINT32_MAX << (row - self->first);
-    for (; lanes; lanes &= lanes - 1) {
-        size_t lane = (size_t)__builtin_ctz(lanes), i = self->first + lane;
-        double distance = squared_distance(&self->rows[i], &search->rows.row[row]);
-        if (!isfinite(distance))
-            return LCS_FAIL(error, LCS_NOT_FINITE, "a distance overflowed; scale the data");
-        offer(search, self->set, i, row, distance);
-        self->panel.half_radii.lane[lane] = self->set->half_radii[i];
-        if (within && i != row)
-            offer(search, self->set, row, i, distance);
+    pair *found = self->found, *offers = found + MOST_FOUND;
+    bool finite = true;
+    for (pair *p = found; p < found + self->found_count; p++) {
+        p->distance = squared_distance(self->loops, &self->rows[p->to], &search->rows.row[p->row]);
+        finite &= isfinite(p->distance) != 0;
     }
+    if (!finite)
+        return LCS_FAIL(error, LCS_NOT_FINITE, "a distance overflowed; scale the data");
+    size_t count = 0;
+    for (const pair *p = found; p < found + self->found_count; p++) {
+        offers[count] = *p;
+        count += is_nearer(self, p->to, p->distance);
+        if (is_within(self)) {
+            offers[count] = (pair){p->to, p->row, p->distance};
+            count += (size_t)is_nearer(self, p->row, p->distance) & (p->row != p->to);
+        }
+    }
+    for (const pair *p = offers; p < offers + count; p++)
+        offer(search, self->set, p->to, p->row, p->distance);
+    memcpy(self->panel.half_radii.lane, self->set->half_radii + self->first,
+           self->count * sizeof(float));
+    self->found_count = 0;
     return LCS_OK;
 }
 
-/* What the screen let through of up to LCS_PANEL_ROWS training rows. */
-typedef struct {
-    size_t first;
-    uint32_t rows, lanes[LCS_PANEL_ROWS];
-} finds;
-
-static void screen(const pass *self, size_t first, size_t end, finds *found) {
+static void screen(pass *self, size_t first, size_t count) {
     static const float no_radii[LCS_PANEL_ROWS];
-    const lcs_neighbor_set *training = &self->search->training;
+    const lcs_neighbor_search *search = self->search;
+    const lcs_neighbor_set *training = &search->training;
     lcs_rough_rows rows = {training->values, training->index, training->starts + first,
                            training->half_norms + first,
-                           self->set == training ? training->half_radii + first : no_radii};
-    found->first = first;
-    found->rows = lcs_lane_loops_current()->screen(
-        &self->panel, &rows, LCS_MIN(LCS_PANEL_ROWS, end - first), found->lanes);
-    for (uint32_t left = found->rows; left; left &= left - 1)
-        lcs_row_prefetch(&self->search->rows.row[first + (size_t)__builtin_ctz(left)]);
-}
-
-static lcs_status measure_finds(pass *self, finds *found, lcs_error *error) {
-    for (; found->rows; found->rows &= found->rows - 1) {
-        size_t i = (size_t)__builtin_ctz(found->rows);
-        LCS_TRY(measure(self, found->first + i, found->lanes[i], error));
+                           is_within(self) ? training->half_radii + first : no_radii};
+    uint32_t near[LCS_PANEL_ROWS];
+    for (uint32_t hit = self->loops->screen(&self->panel, &rows, count, near); hit;
+         hit &= hit - 1) {
+        size_t row = first + (size_t)__builtin_ctz(hit);
+        uint32_t lanes = near[row - first] & UINT32_MAX >> (LCS_PANEL_ROWS - self->count);
+        if (is_within(self) && row > self->first)
+            lanes &= UINT32_MAX << (row - self->first);
+        lcs_row_prefetch(&search->rows.row[row]);
+        __builtin_prefetch(self->set->lists + (is_within(self) ? row : 0) * search->wanted.total);
+        for (; lanes; lanes &= lanes - 1)
+            self->found[self->found_count++] =
+                (pair){(uint32_t)row, (uint32_t)self->first + (uint32_t)__builtin_ctz(lanes), 0};
     }
-    return LCS_OK;
 }
 
-/* Finds wait for one more screening while their rows arrive from memory. The first do not, since
- * until they are measured the screen lets everything through. */
+/* The first training rows pass every screen, so they come in small steps. */
 static lcs_status run_pass(pass *self, size_t from, size_t to, const lcs_control *control,
                            lcs_error *error) {
-    finds found[2] = {0};
-    size_t turn = 0;
-    hold(self, true);
-    for (size_t first = from; first < to; first += LCS_PANEL_ROWS, turn = !turn) {
-        if ((first - from) % CHECK_EVERY == 0)
+    pair room[3 * MOST_FOUND + 1];
+    self->found = room;
+    self->loops = lcs_lane_loops_current();
+    hold(self);
+    for (size_t first = from, checked = 0, count; first < to; first += count) {
+        if (first >= checked) {
             LCS_TRY(lcs_control_check(control, error));
-        screen(self, first, to, &found[turn]);
-        LCS_TRY(measure_finds(self, &found[first == 0 ? turn : !turn], error));
+            checked = first + CHECK_EVERY;
+        }
+        count = LCS_MIN(first < 2 * LCS_PANEL_ROWS ? FIRST_STEP : LCS_PANEL_ROWS, to - first);
+        screen(self, first, count);
+        if (self->found_count >= ENOUGH_FOUND)
+            LCS_TRY(measure_found(self, error));
     }
-    hold(self, false);
-    return measure_finds(self, &found[!turn], error);
+    scatter(self, false);
+    return measure_found(self, error);
 }
 
 lcs_status lcs_neighbor_search_within(lcs_neighbor_search *search, const lcs_control *control,

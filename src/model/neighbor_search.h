@@ -46,6 +46,7 @@ typedef struct {
     lcs_neighbor_set training;
     bool sparse;
     double *origin, unit; /* of the single-precision copies */
+    double *written_out;  /* room for a dense row */
     lcs_rough_lanes *panel;
     lcs_pool pool;
 } lcs_neighbor_search;

@@ -3,6 +3,7 @@
 #ifndef LCS_SIMD_LANES_H
 #define LCS_SIMD_LANES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -35,25 +36,32 @@ typedef struct {
 typedef struct {
     /* Fills a panel with scales[i] times the first `features` values of rows[i]. */
     void (*hold)(const double *const *rows, const double *scales, size_t features, lcs_lanes *x);
-    /* out[k] = b[k] + w[k].x, for `count` rows of `features` weights */
+    /* out[k] = b[k] + w[k].x, for `count` rows of `features` weights. It fuses. */
     void (*linear)(const lcs_lanes *x, size_t features, const double *w, const double *b,
                    size_t count, lcs_lanes *out);
-    /* out = peak - |scale * (x - mean)|^2 / 2, feature by feature. It fuses. */
-    void (*diagonal)(const lcs_lanes *x, size_t features, const double *mean, const double *scale,
+    /* out = x - origin */
+    void (*shift)(const lcs_lanes *x, size_t features, const double *origin, lcs_lanes *out);
+    /* out = peak - |A x + b|^2 / 2, where `a` is A's diagonal and the rest is zero. It fuses. */
+    void (*diagonal)(const lcs_lanes *x, size_t features, const double *a, const double *b,
                      double peak, lcs_lanes *out);
-    /* out = peak - |A (x - mean)|^2 / 2, for a square A, stored by rows, that is zero above its
-     * diagonal. `centered` is room for a panel. It fuses. */
-    void (*triangular)(const lcs_lanes *x, size_t features, const double *mean, const double *a,
-                       double peak, lcs_lanes *centered, lcs_lanes *out);
+    /* The same for a square A, stored by rows, that is zero above its diagonal. */
+    void (*triangular)(const lcs_lanes *x, size_t features, const double *a, const double *b,
+                       double peak, lcs_lanes *out);
+    /* sums[k] += weights (lines[k] - target)^2, for `count` lines */
+    void (*add_misses)(const lcs_lanes *lines, size_t count, double target,
+                       const lcs_lanes *weights, lcs_lanes *sums);
     /* The highest of `count` lines, and the first line that has it. */
     void (*highest)(const lcs_lanes *lines, size_t count, lcs_lanes *value, lcs_lanes *place);
-    /* y = exp(x - shift), or 0 below exp(-700), where x <= shift. `y` may be `x`. */
-    void (*shifted_exp)(const double *x, const double *shift, double *y, size_t length);
+    /* y = exp(x - top), or 0 below exp(-700), where x <= top. `y` may be `x`. */
+    void (*shifted_exp)(const double *x, const double *top, double *y, size_t length);
     /* For each of up to 32 rows, sets the bit of a lane in `near` unless the two half norms, less
-     * the dot product, are above both half radii. Returns a bit for each row that has one. It
-     * fuses. */
+     * the dot product, are above both half radii. `near` has room for 32 masks. Returns a bit for
+     * each row that has one. It fuses. */
     uint32_t (*screen)(const lcs_rough_panel *panel, const lcs_rough_rows *rows, size_t count,
                        uint32_t *near);
+    /* sums[j % 4] = the sum of (a x[j] - b y[j])^2, for a multiple of four floats or doubles */
+    void (*differences)(double a, const void *x, double b, const void *y, bool single,
+                        size_t length, double sums[4]);
 } lcs_lane_loops;
 
 extern const lcs_lane_loops lcs_portable_lane_loops, lcs_avx2_lane_loops, lcs_avx512_lane_loops;

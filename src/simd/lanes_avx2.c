@@ -7,8 +7,9 @@
 #define LOOPS lcs_avx2_lane_loops
 #define fused _mm256_fmadd_pd
 #define fused_singles _mm256_fmadd_ps
-#define not_above(x, a, b)                                                                         \
-    ((uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(x, _mm256_max_ps(a, b), _CMP_NGT_UQ)))
+#define larger _mm256_max_ps
+#define mask_not_below(x, bound)                                                                   \
+    ((uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(x, bound, _CMP_NLT_UQ)))
 #define interleave_low(a, b)                                                                       \
     _mm256_permute2f128_pd(_mm256_unpacklo_pd(a, b), _mm256_unpackhi_pd(a, b), 0x20)
 #define interleave_high(a, b)                                                                      \

@@ -7,7 +7,8 @@
 #define LOOPS lcs_avx512_lane_loops
 #define fused _mm512_fmadd_pd
 #define fused_singles _mm512_fmadd_ps
-#define not_above(x, a, b) ((uint32_t)_mm512_cmp_ps_mask(x, _mm512_max_ps(a, b), _CMP_NGT_UQ))
+#define larger _mm512_max_ps
+#define mask_not_below(x, bound) ((uint32_t)_mm512_cmp_ps_mask(x, bound, _CMP_NLT_UQ))
 #define interleave_low(a, b)                                                                       \
     _mm512_permutex2var_pd(a, _mm512_setr_epi64(0, 8, 1, 9, 2, 10, 3, 11), b)
 #define interleave_high(a, b)                                                                      \

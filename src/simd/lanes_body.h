@@ -1,6 +1,6 @@
 /* The loops of lanes.h, written once for every vector width. A path's file defines `vector`,
- * `singles`, `fused`, `fused_singles`, `not_above`, `interleave_low`, `interleave_high`, TARGET and
- * LOOPS, and then includes this. */
+ * `singles`, `fused`, `fused_singles`, `larger`, `mask_not_below`, `interleave_low`,
+ * `interleave_high`, TARGET and LOOPS, and then includes this. */
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
@@ -22,6 +22,7 @@ enum {
 };
 
 typedef uint64_t bits __attribute__((vector_size(sizeof(vector))));
+typedef uint32_t words __attribute__((vector_size(sizeof(vector))));
 
 INLINE vector get(const double *from) {
     vector x;
@@ -75,19 +76,22 @@ TARGET static void hold(const double *const *rows, const double *scales, size_t 
     }
 }
 
-/* sums[r] = the first `length` weights of row r, times x. The last two arguments are constants
- * wherever this is inlined. */
+/* sums[r] = b[r] + w[r].x. Each row of a `triangle` has one weight more than the row before, and
+ * the first has `length`. The last two arguments are constants wherever this is inlined. */
 INLINE void multiply(const lcs_lanes *x, size_t strip, const double *w, size_t stride,
-                     size_t length, vector sums[TOGETHER][CHAINS], size_t rows, bool fuse) {
-    EACH(r, rows) EACH(c, CHAINS) sums[r][c] = all(0);
+                     const double *b, size_t length, vector sums[TOGETHER][CHAINS], size_t rows,
+                     bool triangle) {
+    EACH(r, rows) EACH(c, CHAINS) sums[r][c] = all(b[r]);
     for (size_t j = 0; j < length; j++) {
         EACH(r, rows) EACH(c, CHAINS) {
-            vector weight = all(w[r * stride + j]), value = get(x[j].lane + strip + c * WIDTH);
-            if (fuse)
-                sums[r][c] = fused(weight, value, sums[r][c]);
-            else
-                sums[r][c] += weight * value;
+            sums[r][c] =
+                fused(all(w[r * stride + j]), get(x[j].lane + strip + c * WIDTH), sums[r][c]);
         }
+    }
+    EACH(more, rows) EACH(r, rows) EACH(c, CHAINS) {
+        if (triangle && r > more)
+            sums[r][c] = fused(all(w[r * stride + length + more]),
+                               get(x[length + more].lane + strip + c * WIDTH), sums[r][c]);
     }
 }
 
@@ -95,8 +99,8 @@ INLINE void linear_rows(const lcs_lanes *x, size_t features, const double *w, co
                         lcs_lanes *out, size_t rows) {
     for (size_t strip = 0; strip < LCS_PANEL_ROWS; strip += STRIP) {
         vector sums[TOGETHER][CHAINS];
-        multiply(x, strip, w, features, features, sums, rows, false);
-        EACH(r, rows) EACH(c, CHAINS) put(out[r].lane + strip + c * WIDTH, sums[r][c] + b[r]);
+        multiply(x, strip, w, features, b, features, sums, rows, false);
+        EACH(r, rows) EACH(c, CHAINS) put(out[r].lane + strip + c * WIDTH, sums[r][c]);
     }
 }
 
@@ -105,17 +109,29 @@ TARGET static void linear(const lcs_lanes *x, size_t features, const double *w, 
     size_t k = 0;
     for (; k + TOGETHER <= count; k += TOGETHER)
         linear_rows(x, features, w + k * features, b + k, out + k, TOGETHER);
-    for (; k < count; k++)
+    for (; k + 2 <= count; k += 2)
+        linear_rows(x, features, w + k * features, b + k, out + k, 2);
+    if (k < count)
         linear_rows(x, features, w + k * features, b + k, out + k, 1);
 }
 
-TARGET static void diagonal(const lcs_lanes *x, size_t features, const double *mean,
-                            const double *scale, double peak, lcs_lanes *out) {
+TARGET static void shift(const lcs_lanes *x, size_t features, const double *origin,
+                         lcs_lanes *out) {
+    for (size_t j = 0; j < features; j++) {
+        vector own = all(origin[j]);
+        EACH(v, LCS_PANEL_ROWS / WIDTH) {
+            put(out[j].lane + v * WIDTH, get(x[j].lane + v * WIDTH) - own);
+        }
+    }
+}
+
+TARGET static void diagonal(const lcs_lanes *x, size_t features, const double *a, const double *b,
+                            double peak, lcs_lanes *out) {
     for (size_t strip = 0; strip < LCS_PANEL_ROWS; strip += 4 * WIDTH) {
         vector sums[4] = {0};
         for (size_t j = 0; j < features; j++) {
             EACH(c, 4) {
-                vector z = (get(x[j].lane + strip + c * WIDTH) - mean[j]) * scale[j];
+                vector z = fused(all(a[j]), get(x[j].lane + strip + c * WIDTH), all(b[j]));
                 sums[c] = fused(z, z, sums[c]);
             }
         }
@@ -123,29 +139,34 @@ TARGET static void diagonal(const lcs_lanes *x, size_t features, const double *m
     }
 }
 
-INLINE void add_squares(const lcs_lanes *x, size_t strip, const double *a, size_t features,
-                        size_t first, vector squares[CHAINS], size_t rows) {
+INLINE void add_squares(const lcs_lanes *x, size_t strip, const double *a, const double *b,
+                        size_t features, size_t first, vector squares[CHAINS], size_t rows) {
     vector sums[TOGETHER][CHAINS];
-    multiply(x, strip, a + first * features, features, first + rows, sums, rows, true);
+    multiply(x, strip, a + first * features, features, b + first, first + 1, sums, rows, true);
     EACH(r, rows) EACH(c, CHAINS) squares[c] = fused(sums[r][c], sums[r][c], squares[c]);
 }
 
-TARGET static void triangular(const lcs_lanes *x, size_t features, const double *mean,
-                              const double *a, double peak, lcs_lanes *centered, lcs_lanes *out) {
-    for (size_t j = 0; j < features; j++) {
-        vector middle = all(mean[j]);
-        EACH(v, LCS_PANEL_ROWS / WIDTH) {
-            put(centered[j].lane + v * WIDTH, get(x[j].lane + v * WIDTH) - middle);
-        }
-    }
+TARGET static void triangular(const lcs_lanes *x, size_t features, const double *a, const double *b,
+                              double peak, lcs_lanes *out) {
     for (size_t strip = 0; strip < LCS_PANEL_ROWS; strip += STRIP) {
         vector squares[CHAINS] = {0};
         size_t j = 0;
         for (; j + TOGETHER <= features; j += TOGETHER)
-            add_squares(centered, strip, a, features, j, squares, TOGETHER);
+            add_squares(x, strip, a, b, features, j, squares, TOGETHER);
         for (; j < features; j++)
-            add_squares(centered, strip, a, features, j, squares, 1);
+            add_squares(x, strip, a, b, features, j, squares, 1);
         EACH(c, CHAINS) put(out->lane + strip + c * WIDTH, peak - 0.5 * squares[c]);
+    }
+}
+
+TARGET static void add_misses(const lcs_lanes *lines, size_t count, double target,
+                              const lcs_lanes *weights, lcs_lanes *sums) {
+    for (size_t k = 0; k < count; k++) {
+        EACH(v, LCS_PANEL_ROWS / WIDTH) {
+            vector miss = get(lines[k].lane + v * WIDTH) - target;
+            double *sum = sums[k].lane + v * WIDTH;
+            put(sum, get(sum) + get(weights->lane + v * WIDTH) * miss * miss);
+        }
     }
 }
 
@@ -185,61 +206,87 @@ INLINE vector exponential(vector x) {
     return choose((bits)(x < -700), all(0), near_one * power);
 }
 
-TARGET static void shifted_exp(const double *x, const double *shift, double *y, size_t length) {
+TARGET static void shifted_exp(const double *x, const double *top, double *y, size_t length) {
     size_t i = 0;
     for (; i + WIDTH <= length; i += WIDTH)
-        put(y + i, exponential(get(x + i) - get(shift + i)));
+        put(y + i, exponential(get(x + i) - get(top + i)));
     for (; i < length; i++)
-        y[i] = exponential(all(x[i] - shift[i]))[0];
+        y[i] = exponential(all(x[i] - top[i]))[0];
+}
+
+/* A bit for each lane of a line. */
+INLINE uint32_t not_below(const singles line[SINGLE_CHAINS], singles bound) {
+    uint32_t lanes = 0;
+    EACH(c, SINGLE_CHAINS) lanes |= mask_not_below(line[c], bound) << c * SINGLE_WIDTH;
+    return lanes;
 }
 
 /* The last two arguments are constants wherever this is inlined. */
-INLINE uint32_t screen_rows(const lcs_rough_panel *panel, const lcs_rough_rows *rows, size_t first,
-                            uint32_t *near, size_t count, bool sparse) {
+INLINE void screen_rows(const lcs_rough_panel *panel, const lcs_rough_rows *rows, size_t first,
+                        uint32_t *near, size_t count, bool sparse) {
     size_t start = rows->starts[first], length = rows->starts[first + 1] - start;
     const float *values = rows->values + start;
-    singles dots[SCREENED_TOGETHER][SINGLE_CHAINS];
-    EACH(r, count) EACH(c, SINGLE_CHAINS) dots[r][c] = (singles){0};
+    singles sums[SCREENED_TOGETHER][SINGLE_CHAINS];
+    EACH(r, count) EACH(c, SINGLE_CHAINS) {
+        sums[r][c] = larger(get_singles(panel->half_radii.lane + c * SINGLE_WIDTH),
+                            rows->half_radii[first + r] - (singles){0}) -
+                     get_singles(panel->half_norms.lane + c * SINGLE_WIDTH);
+    }
     for (size_t j = 0; j < length; j++) {
         const float *line = panel->lines[sparse ? rows->index[start + j] : j].lane;
         EACH(r, count) EACH(c, SINGLE_CHAINS) {
-            dots[r][c] = fused_singles(values[r * length + j] - (singles){0},
-                                       get_singles(line + c * SINGLE_WIDTH), dots[r][c]);
+            sums[r][c] = fused_singles(values[r * length + j] - (singles){0},
+                                       get_singles(line + c * SINGLE_WIDTH), sums[r][c]);
         }
     }
-    uint32_t hit = 0;
-    EACH(r, count) {
-        uint32_t lanes = 0;
-        EACH(c, SINGLE_CHAINS) {
-            singles norms = get_singles(panel->half_norms.lane + c * SINGLE_WIDTH) +
-                            rows->half_norms[first + r];
-            lanes |= not_above(norms - dots[r][c], rows->half_radii[first + r] - (singles){0},
-                               get_singles(panel->half_radii.lane + c * SINGLE_WIDTH))
-                     << c * SINGLE_WIDTH;
-        }
-        near[first + r] = lanes;
-        hit |= (uint32_t)(lanes != 0) << (first + r);
-    }
-    return hit;
+    EACH(r, count) near[first + r] = not_below(sums[r], rows->half_norms[first + r] - (singles){0});
 }
 
 TARGET static uint32_t screen(const lcs_rough_panel *panel, const lcs_rough_rows *rows,
                               size_t count, uint32_t *near) {
     size_t i = 0;
-    uint32_t hit = 0;
     for (; rows->index && i < count; i++)
-        hit |= screen_rows(panel, rows, i, near, 1, true);
+        screen_rows(panel, rows, i, near, 1, true);
     for (; i + SCREENED_TOGETHER <= count; i += SCREENED_TOGETHER)
-        hit |= screen_rows(panel, rows, i, near, SCREENED_TOGETHER, false);
+        screen_rows(panel, rows, i, near, SCREENED_TOGETHER, false);
     for (; i < count; i++)
-        hit |= screen_rows(panel, rows, i, near, 1, false);
-    return hit;
+        screen_rows(panel, rows, i, near, 1, false);
+    for (; i < LCS_PANEL_ROWS; i++)
+        near[i] = 0;
+    /* A mask that is not empty has all its bits set, and so is NaN. */
+    singles any[SINGLE_CHAINS];
+    EACH(c, SINGLE_CHAINS) {
+        words masks;
+        memcpy(&masks, near + c * SINGLE_WIDTH, sizeof masks);
+        any[c] = (singles)(masks != 0);
+    }
+    return not_below(any, 1 - (singles){0});
+}
+
+TARGET static void differences(double a, const void *x, double b, const void *y, bool single,
+                               size_t length, double sums[4]) {
+    typedef double four __attribute__((vector_size(32), aligned(8)));
+    typedef float four_singles __attribute__((vector_size(16), aligned(4)));
+    four sum = {0};
+    for (size_t j = 0; single && j < length / 4; j++) {
+        four difference = a * __builtin_convertvector(((const four_singles *)x)[j], four) -
+                          b * __builtin_convertvector(((const four_singles *)y)[j], four);
+        sum += difference * difference;
+    }
+    for (size_t j = 0; !single && j < length / 4; j++) {
+        four difference = a * ((const four *)x)[j] - b * ((const four *)y)[j];
+        sum += difference * difference;
+    }
+    memcpy(sums, &sum, sizeof sum);
 }
 
 const lcs_lane_loops LOOPS = {.hold = hold,
                               .linear = linear,
+                              .shift = shift,
                               .diagonal = diagonal,
                               .triangular = triangular,
+                              .add_misses = add_misses,
                               .highest = highest,
                               .shifted_exp = shifted_exp,
-                              .screen = screen};
+                              .screen = screen,
+                              .differences = differences};

@@ -10,9 +10,15 @@
 typedef double vector __attribute__((vector_size(16)));
 typedef float singles __attribute__((vector_size(16)));
 
-static inline uint32_t not_above(singles x, singles a, singles b) {
-    typedef uint32_t flags __attribute__((vector_size(16)));
-    flags set = ~(flags)((x > a) & (x > b)) & (flags){1, 2, 4, 8};
+typedef uint32_t flags __attribute__((vector_size(16)));
+
+static inline singles larger(singles a, singles b) {
+    flags first = (flags)(a > b);
+    return (singles)(((flags)a & first) | ((flags)b & ~first));
+}
+
+static inline uint32_t mask_not_below(singles x, singles bound) {
+    flags set = ~(flags)(x < bound) & (flags){1, 2, 4, 8};
     return set[0] | set[1] | set[2] | set[3];
 }
 

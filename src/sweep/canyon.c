@@ -29,7 +29,7 @@ typedef struct {
     lcs_rows rows;
     const double *shadows;
     double slack; /* by which rounding may have moved two shadows apart */
-    lcs_panel *panel;
+    lcs_kernel_panel *panel;
     const lcs_control *control;
 } search;
 
@@ -109,10 +109,10 @@ static sorted_rows sort_rows(const search *self, bool positive, size_t first, si
 /* Compares the rows that the panel holds with a tile of the others. */
 static void compare_tile(const search *self, const placed_row *held, const sorted_rows *others,
                          size_t first) {
-    const lcs_panel *panel = self->panel;
+    const lcs_kernel_panel *panel = self->panel;
     size_t count = LCS_MIN(LCS_TILE, others->prepared.count - first);
     lcs_line dots[LCS_TILE], halves;
-    lcs_panel_entries(panel, &others->prepared, first, count, dots);
+    lcs_kernel_panel_entries(panel, &others->prepared, first, count, dots);
     for (size_t j = 0; j < LCS_LANES; j++)
         halves.lane[j] = j < panel->count ? (1 - rounding) / 2 * panel->norms.lane[j] : INFINITY;
     for (size_t i = 0; i < count; i++) {
@@ -134,7 +134,7 @@ static lcs_status compare(const search *self, sorted_rows some, sorted_rows othe
         const placed_row *held = some.placed + left;
         size_t count = LCS_MIN(LCS_LANES, some.prepared.count - left);
         LCS_TRY(lcs_control_check(self->control, error));
-        lcs_panel_hold(self->panel, some.prepared.row + left, count);
+        lcs_kernel_panel_hold(self->panel, some.prepared.row + left, count);
         while (start < end && held->shadow - others.placed[start].shadow >
                                   farthest_kept(self->canyon) + self->slack)
             start++;
@@ -151,7 +151,8 @@ static lcs_status extend(lcs_canyon *canyon, lcs_rows rows, const lcs_control *c
                          lcs_pool *pool, lcs_error *error) {
     double *shadows = LCS_NEW(pool, double, rows.count),
            *line = LCS_NEW(pool, double, rows.features);
-    search self = {canyon, rows, shadows, 0, lcs_panel_new((lcs_kernel){0}, rows, pool), control};
+    search self = {canyon, rows, shadows, 0, lcs_kernel_panel_new((lcs_kernel){0}, rows, pool),
+                   control};
     LCS_TRY(lcs_pool_check(pool, error));
     cast_shadows(rows, line, shadows);
     for (size_t i = 0; i < rows.count; i++)

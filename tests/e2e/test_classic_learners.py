@@ -87,6 +87,30 @@ def test_a_singular_qda_chooses_the_class_whose_span_is_nearest():
     assert (predict(x[12:], y[12:])[0] == np.argmin(distances, 0)).all()
 
 
+@pytest.mark.parametrize("classes", [2, 7])
+def test_of_means_that_are_equally_near_the_first_is_chosen(classes):
+    """With one, two or four rows a class, whole numbers give exact distances and many ties."""
+    random = np.random.default_rng(classes)
+    y = np.repeat(np.arange(classes), [2, 2, 4, 1, 1, 2, 1][:classes])
+    x, asked = (random.integers(1, 5, (rows, 6)) + 1000.0 for rows in (len(y), 3000))
+    x[y == 1] = x[y == 0, ::-1]
+    distances = np.array([((asked - x[y == k].mean(0)) ** 2).sum(1) for k in range(classes)])
+    assert ((distances == distances.min(0)).sum(0) > 1).sum() > 10
+    train("nearest-mean", x, y)
+    assert (predict(asked, np.arange(3000) % classes)[0] == distances.argmin(0)).all()
+
+
+@pytest.mark.parametrize("learner", ["qda", "naive-bayes smoothing=1e-40"])
+def test_a_class_far_away_costs_the_others_no_digits(learner):
+    x, y = blobs(11, 600, 4, 3)
+    said = []
+    for distance in 1e3, 1e15:
+        x[y == 0, 0] = distance
+        train(learner, x[:300], y[:300])
+        said.append(predict(x[300:], y[300:])[1])
+    assert said[0] == pytest.approx(said[1], abs=1e-6)
+
+
 @pytest.mark.parametrize("size", [6, 3000])
 @pytest.mark.parametrize("learner", ["lda", "qda", "lda shrinkage=auto", "qda shrinkage=auto"])
 def test_no_unit_or_offset_decides_whether_a_column_counts(learner, size):

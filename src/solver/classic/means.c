@@ -27,6 +27,14 @@ static lcs_status fit_linear(const lcs_problem *problem, const lcs_moments *mome
     return lcs_linear_model_of_classes(w, b, problem->results, model, error);
 }
 
+/* The grand mean, less the digits that are far below the feature's spread. On whole numbers, scores
+ * about it are then exact, so that classes that are equally near do tie. */
+static double short_mean(const lcs_moments *moments, size_t j) {
+    double spread = sqrt(moments->total[j] / (double)moments->rows.count);
+    double mean = moments->grand_means[j];
+    return spread > 0 ? mean - remainder(mean, ldexp(1, ilogb(spread) - 16)) : mean;
+}
+
 /* The score is half of how much nearer, in squares, the class's mean is than the grand mean. */
 static double weigh_by_mean(const lcs_moments *moments, size_t k, double smoothing, double *w) {
     (void)smoothing;
@@ -39,8 +47,13 @@ static double weigh_by_mean(const lcs_moments *moments, size_t k, double smoothi
 lcs_status lcs_nearest_mean_method(const lcs_problem *problem, lcs_moments *moments,
                                    const void *settings, lcs_pool *scratch, lcs_model *model,
                                    lcs_error *error) {
-    (void)settings, (void)scratch;
-    return fit_linear(problem, moments, weigh_by_mean, 0, &lcs_linear_model_type, model, error);
+    (void)settings;
+    lcs_moments shortened = *moments;
+    shortened.grand_means = LCS_NEW(scratch, double, problem->rows.features);
+    LCS_TRY(lcs_pool_check(scratch, error));
+    for (size_t j = 0; j < problem->rows.features; j++)
+        shortened.grand_means[j] = short_mean(moments, j);
+    return fit_linear(problem, &shortened, weigh_by_mean, 0, &lcs_linear_model_type, model, error);
 }
 
 static double weigh_presence(const lcs_moments *moments, size_t k, double smoothing, double *w) {

@@ -56,19 +56,23 @@ static lcs_status start(const lcs_problem *problem, lcs_slot *slot, lcs_error *e
     return lcs_pool_check(&self->pool, error);
 }
 
-static void add_row(lcs_moments *self, const lcs_row *row, size_t features) {
-    lcs_tally *tallies = self->tallies + lcs_row_class(row) * features;
-    self->present += self->counts[lcs_row_class(row)]++ == 0;
-    for (size_t k = 0; k < row->length; k++) {
-        lcs_tally *t = &tallies[lcs_row_feature(row, k)];
-        double x = lcs_row_value(row, k);
-        if (x == 0)
-            continue;
-        t->first = t->stored++ ? t->first : x;
-        t->positive += x > 0;
-        t->sum += x - t->first;
-        t->squares += (x - t->first) * (x - t->first);
-    }
+static void add_value(lcs_tally *t, double x) {
+    if (x == 0)
+        return;
+    if (t->stored == 0)
+        t->first = x;
+    double lead = x - t->first;
+    t->sum += lead;
+    t->squares += lead * lead;
+    t->stored++;
+    t->positive += x > 0;
+}
+
+static void add_row(lcs_moments *self, lcs_row row, size_t features) {
+    lcs_tally *tallies = self->tallies + lcs_row_class(&row) * features;
+    self->present += self->counts[lcs_row_class(&row)]++ == 0;
+    for (size_t k = 0; k < row.length; k++)
+        add_value(&tallies[lcs_row_feature(&row, k)], lcs_row_value(&row, k));
 }
 
 /* Joins each class's zeros to its other values, and the classes to each other. */
@@ -105,7 +109,7 @@ static lcs_status update(const lcs_problem *problem, lcs_slot *slot, lcs_error *
         if (i % CHECK_EVERY == 0)
             LCS_TRY(lcs_control_check(problem->control, error));
         lcs_row_prefetch(&rows.row[LCS_MIN(i + ROWS_AHEAD, rows.count - 1)]);
-        add_row(self, &rows.row[i], rows.features);
+        add_row(self, rows.row[i], rows.features);
     }
     self->rows = rows;
     for (size_t j = 0; j < rows.features; j++) {

@@ -7,14 +7,14 @@
 #include <string.h>
 
 #include "model/linear.h"
-#include "simd/blas.h"
+#include "simd/lanes.h"
 #include "solver/exact/least_squares.h"
 #include "solver/exact/methods.h"
 #include "solver/exact/normal_equations.h"
+#include "solver/exact/squared_losses.h"
 
 enum {
-    BLOCK = 64,           /* rows that are scored at once, and stay in the cache */
-    FEW_SCORES = 4,       /* below this, BLAS does not repay a copy of the rows */
+
     LIKELY_PRODUCTS = 300 /* steps of conjugate gradients for one score */
 };
 
@@ -43,58 +43,6 @@ static double *solution(const ridge *run, size_t objective, size_t score) {
     return run->solutions + (objective * run->scores + score) * run->exact.width;
 }
 
-/* Scores `count` rows by every solution. `by_feature` holds the solutions transposed. */
-static void score_block(const ridge *run, size_t first, size_t count, const double *by_feature,
-                        double *dense, double *scores) {
-    const lcs_exact *exact = &run->exact;
-    size_t all = run->count * run->scores, bias = exact->rows.features;
-    for (size_t i = 0; i < count; i++) {
-        const lcs_row *row = &exact->rows.row[first + i];
-        double *own = scores + i * all;
-        lcs_exact_prefetch(exact, first + i + LCS_ROWS_AHEAD);
-        if (dense) {
-            lcs_row_expand(row, 1, dense + i * exact->width, bias);
-            dense[i * exact->width + bias] = 1;
-        } else if (by_feature) {
-            memcpy(own, by_feature + bias * all, all * sizeof *own);
-            for (size_t k = 0; k < row->length; k++)
-                lcs_axpy(lcs_row_value(row, k), by_feature + lcs_row_feature(row, k) * all, own,
-                         all);
-        } else {
-            for (size_t s = 0; s < all; s++)
-                own[s] = lcs_row_dot(row, solution(run, 0, s)) + solution(run, 0, s)[bias];
-        }
-    }
-    const double one = 1, zero = 0;
-    int height = (int)all, rows = (int)count, width = (int)exact->width;
-    if (dense)
-        dgemm_("N", "N", &height, &rows, &width, &one, by_feature, &height, dense, &width, &zero,
-               scores, &height, 1, 1);
-}
-
-static void tally(ridge *run, size_t i, const double *scores) {
-    const lcs_exact *exact = &run->exact;
-    size_t actual = lcs_row_class(&exact->rows.row[i]);
-    double half_weight = 0.5 * exact->weights[i], *losses = run->losses;
-    if (run->scores == 1) {
-        for (size_t k = 0; k < run->count; k++) {
-            double miss = scores[k] - exact->rows.row[i].label;
-            losses[k] += half_weight * miss * miss;
-            run->right[k] += (scores[k] > 0) == actual;
-        }
-        return;
-    }
-    for (size_t k = 0; k < run->count; k++, scores += run->scores, losses += run->scores) {
-        size_t beaten = 0;
-        for (size_t s = 0; s < run->scores; s++) {
-            double miss = scores[s] + (s == actual ? -1 : 1);
-            losses[s] += half_weight * miss * miss;
-            beaten += s < actual ? scores[s] >= scores[actual] : scores[s] > scores[actual];
-        }
-        run->right[k] += beaten == 0;
-    }
-}
-
 /* An absent class must never be predicted. With a bias its optimum, the constant -1, sees to that,
  * since the other scores have a higher mean. Without one it gets a constant below any score. */
 static void set_absent_classes(ridge *run) {
@@ -108,30 +56,9 @@ static void set_absent_classes(ridge *run) {
 }
 
 static lcs_status evaluate(ridge *run, lcs_error *error) {
-    const lcs_exact *exact = &run->exact;
-    size_t all = run->count * run->scores, width = exact->width;
     set_absent_classes(run);
-    lcs_pool pool = {0};
-    bool many = all >= FEW_SCORES,
-         by_blas = many && 16 * exact->shape.values_per_row > (double)width;
-    double *by_feature = many ? LCS_NEW(&pool, double, all *width) : NULL;
-    double *dense = by_blas ? LCS_NEW(&pool, double, BLOCK *width) : NULL;
-    double *scores = LCS_NEW(&pool, double, BLOCK *all);
-    lcs_status status = lcs_pool_check(&pool, error);
-    for (size_t s = 0; by_feature && s < all; s++)
-        for (size_t j = 0; j < width; j++)
-            by_feature[j * all + s] = run->solutions[s * width + j];
-    memset(run->losses, 0, all * sizeof *run->losses);
-    memset(run->right, 0, run->count * sizeof *run->right);
-    for (size_t first = 0; status == LCS_OK && first < exact->rows.count; first += BLOCK) {
-        size_t count = LCS_MIN(BLOCK, exact->rows.count - first);
-        score_block(run, first, count, by_feature, dense, scores);
-        for (size_t i = 0; i < count; i++)
-            tally(run, first + i, scores + i * all);
-        status = lcs_control_check(exact->control, error);
-    }
-    lcs_pool_free(&pool);
-    return status;
+    return lcs_squared_losses(&run->exact, run->solutions, run->count, run->losses, run->right,
+                              error);
 }
 
 /* Sets the gaps that the sums prove. Their loss must be the one that the rows gave. */
@@ -304,8 +231,8 @@ double lcs_ridge_cost(const lcs_objective *objectives, size_t count, const lcs_s
 }
 
 double lcs_ridge_memory(lcs_objective objective, const lcs_shape *shape) {
-    double solutions =
-        4 * sizeof(double) * (double)lcs_shape_scores(shape) * (double)(shape->features + BLOCK);
+    double solutions = 4 * sizeof(double) * (double)lcs_shape_scores(shape) *
+                       (double)(shape->features + LCS_PANEL_ROWS);
     return solutions + lcs_problem_bytes(shape) +
            (objective.lambda == 0 ? lcs_least_squares_memory(shape) : lcs_system_bytes(shape));
 }

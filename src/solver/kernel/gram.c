@@ -34,7 +34,7 @@ struct lcs_gram {
     lcs_pool pool;
     lcs_rows sample; /* a copy of the descriptors */
     lcs_prepared prepared;
-    lcs_panel *panel;
+    lcs_kernel_panel *panel;
     char *entries;
     size_t row_bytes, hand;
     slot *slots;
@@ -117,18 +117,18 @@ static lcs_status create(lcs_rows sample, const layout *plan, lcs_slot *owner, l
     lcs_pool pool = {0};
     /* An odd number of cache lines keeps the rows of a block out of each other's cache sets. */
     size_t lines = (plan->columns * entry_bytes(plan->single) + CACHE_LINE - 1) / CACHE_LINE | 1;
-    lcs_gram gram = {.plan = *plan,
-                     .sample = {lcs_pool_copy(&pool, sample.row, plan->rows, sizeof(lcs_row)),
-                                plan->rows, sample.features},
-                     .prepared = lcs_prepared_start(plan->columns, &pool),
-                     .panel =
-                         lcs_panel_new(plan->kernel, lcs_rows_prefix(sample, plan->rows), &pool),
-                     .entries = lcs_huge_alloc(&pool, plan->slots, lines * CACHE_LINE),
-                     .row_bytes = lines * CACHE_LINE,
-                     .slots = LCS_NEW(&pool, slot, plan->slots),
-                     .slot_of = LCS_NEW(&pool, uint32_t, plan->rows),
-                     .place = LCS_NEW(&pool, uint32_t, plan->rows),
-                     .spread = LCS_NEW(&pool, double, plan->rows)};
+    lcs_gram gram = {
+        .plan = *plan,
+        .sample = {lcs_pool_copy(&pool, sample.row, plan->rows, sizeof(lcs_row)), plan->rows,
+                   sample.features},
+        .prepared = lcs_prepared_start(plan->columns, &pool),
+        .panel = lcs_kernel_panel_new(plan->kernel, lcs_rows_prefix(sample, plan->rows), &pool),
+        .entries = lcs_huge_alloc(&pool, plan->slots, lines * CACHE_LINE),
+        .row_bytes = lines * CACHE_LINE,
+        .slots = LCS_NEW(&pool, slot, plan->slots),
+        .slot_of = LCS_NEW(&pool, uint32_t, plan->rows),
+        .place = LCS_NEW(&pool, uint32_t, plan->rows),
+        .spread = LCS_NEW(&pool, double, plan->rows)};
     lcs_gram *kept = lcs_pool_copy(&pool, &gram, 1, sizeof gram);
     if (pool.failed) {
         lcs_pool_free(&pool);
@@ -245,10 +245,10 @@ static void compute(lcs_gram *gram, const missing_row *missing, size_t count) {
     lcs_line tile[LCS_TILE];
     for (size_t j = 0; j < count; j++)
         rows[j] = gram->sample.row[missing[j].row];
-    lcs_panel_hold(gram->panel, rows, count);
+    lcs_kernel_panel_hold(gram->panel, rows, count);
     for (size_t first = missing->from; first < gram->columns; first += LCS_TILE) {
         size_t width = LCS_MIN(LCS_TILE, gram->columns - first);
-        lcs_panel_entries(gram->panel, &gram->prepared, first, width, tile);
+        lcs_kernel_panel_entries(gram->panel, &gram->prepared, first, width, tile);
         for (size_t j = 0; j < count; j++)
             store_lane(tile, width, j, gram->plan.single, entries_of(gram, missing[j].row), first);
     }
@@ -363,10 +363,10 @@ static void fill_absent_rows(const lcs_gram *gram, const square *self, size_t le
             self->block[held[j] * self->stride + i] = self->block[i * self->stride + held[j]];
     }
     lcs_line tile[LCS_TILE];
-    lcs_panel_hold(gram->panel, self->absent_rows.row + left, width);
+    lcs_kernel_panel_hold(gram->panel, self->absent_rows.row + left, width);
     for (size_t top = left; top < absent; top += LCS_TILE) {
         size_t height = LCS_MIN(LCS_TILE, absent - top);
-        lcs_panel_entries(gram->panel, &self->absent_rows, top, height, tile);
+        lcs_kernel_panel_entries(gram->panel, &self->absent_rows, top, height, tile);
         for (size_t k = 0; k < height; k++)
             for (size_t j = 0, i = self->absent[top + k]; j < width; j++)
                 self->block[i * self->stride + held[j]] = self->block[held[j] * self->stride + i] =

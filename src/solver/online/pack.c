@@ -29,7 +29,7 @@ typedef struct {
     uint32_t moved[LCS_MAX_DRAWS];
     double change[LCS_MAX_DRAWS];
     lcs_prepared moved_rows, strip; /* for the entries among the rows of a pack */
-    lcs_panel *panel;
+    lcs_kernel_panel *panel;
 } packed_run;
 
 /* Returns the change in the row's coefficient, which is then pending. */
@@ -82,7 +82,7 @@ static void advance_with_whole_matrix(void *state, const uint32_t *draws, size_t
 /* Entries as the Gram matrix would store them. */
 static void rounded_entries(const packed_run *self, const lcs_prepared *rows, size_t first,
                             size_t count, lcs_line *tile) {
-    lcs_panel_entries(self->panel, rows, first, count, tile);
+    lcs_kernel_panel_entries(self->panel, rows, first, count, tile);
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < LCS_LANES; j++)
             tile[i].lane[j] = (float)tile[i].lane[j];
@@ -99,7 +99,7 @@ static size_t take_strip(packed_run *self, const uint32_t *draws, const double *
         lcs_prepared_add(&self->strip, &rows[draws[k]]);
         g_now.lane[k] = gathered[k];
     }
-    lcs_panel_hold(self->panel, self->strip.row, count);
+    lcs_kernel_panel_hold(self->panel, self->strip.row, count);
     for (size_t first = 0; first < self->pending; first += LCS_TILE) {
         size_t moves = LCS_MIN(LCS_TILE, self->pending - first);
         rounded_entries(self, &self->moved_rows, first, moves, tile);
@@ -156,7 +156,7 @@ static lcs_status run(const lcs_problem *problem, lcs_subgradient *method, lcs_p
                        .g = LCS_NEW(pool, double, rows.count),
                        .moved_rows = lcs_prepared_start(LCS_MAX_DRAWS, pool),
                        .strip = lcs_prepared_start(LCS_LANES, pool),
-                       .panel = lcs_panel_new(kernel, rows, pool)};
+                       .panel = lcs_kernel_panel_new(kernel, rows, pool)};
     lcs_status status = lcs_pool_check(pool, error);
     if (status == LCS_OK)
         status = lcs_gram_open(problem, kernel, true, spare, &self.gram, error);
