@@ -5,6 +5,7 @@
 
 #define TARGET __attribute__((target("avx2,fma")))
 #define LOOPS lcs_avx2_lane_loops
+#define COLUMN_LOOPS lcs_avx2_column_loops
 #define fused _mm256_fmadd_pd
 #define fused_singles _mm256_fmadd_ps
 #define larger _mm256_max_ps
@@ -19,4 +20,6 @@ typedef __m256d vector;
 typedef __m256 singles;
 
 #include "simd/lanes_body.h"
+
+#include "simd/column_body.h"
 #endif

@@ -5,6 +5,7 @@
 
 #define TARGET __attribute__((target("avx512f,avx512dq")))
 #define LOOPS lcs_avx512_lane_loops
+#define COLUMN_LOOPS lcs_avx512_column_loops
 #define fused _mm512_fmadd_pd
 #define fused_singles _mm512_fmadd_ps
 #define larger _mm512_max_ps
@@ -18,4 +19,6 @@ typedef __m512d vector;
 typedef __m512 singles;
 
 #include "simd/lanes_body.h"
+
+#include "simd/column_body.h"
 #endif

@@ -2,6 +2,7 @@
 
 #define TARGET
 #define LOOPS lcs_portable_lane_loops
+#define COLUMN_LOOPS lcs_portable_column_loops
 #define fused(a, x, y) ((a) * (x) + (y))
 #define fused_singles fused
 #define interleave_low(a, b) ((vector){(a)[0], (b)[0]})
@@ -23,3 +24,5 @@ static inline uint32_t mask_not_below(singles x, singles bound) {
 }
 
 #include "simd/lanes_body.h"
+
+#include "simd/column_body.h"

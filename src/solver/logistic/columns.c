@@ -3,11 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "simd/blas.h"
-
 enum {
-    /* BLAS spends about this many times less on a value than a loop that skips some does. */
-    BLAS_ADVANTAGE = 4
+    /* A full column spends about this many times less on a value than a sparse one does. */
+    FULL_ADVANTAGE = 4
 };
 
 /* Sums are taken about a feature's first value, so a constant one gives exact zeros. */
@@ -47,12 +45,12 @@ static void assign_columns(lcs_columns *x, const tally *tallies) {
         bool full = pass == 0;
         for (size_t j = 0; j < x->source.features; j++) {
             const tally *t = &tallies[j];
-            bool constant = t->stored == x->rows && t->squares == 0 && t->sum == 0;
+            bool constant = t->stored == x->source.count && t->squares == 0 && t->sum == 0;
             if (t->stored == 0 || (constant && x->bias == LCS_BIAS_FREE) ||
-                (BLAS_ADVANTAGE * t->stored >= x->rows) != full)
+                (FULL_ADVANTAGE * t->stored >= x->source.count) != full)
                 continue;
             if (full && x->bias == LCS_BIAS_FREE)
-                x->centers[x->count] = center_of(t, x->rows);
+                x->centers[x->count] = center_of(t, x->source.count);
             x->starts[x->count + 1] = x->starts[x->count] + (full ? x->rows : t->stored);
             x->of_feature[j] = (uint32_t)x->count++;
         }
@@ -61,7 +59,7 @@ static void assign_columns(lcs_columns *x, const tally *tallies) {
 }
 
 static void copy_values(lcs_columns *x, size_t *filled) {
-    for (size_t i = 0; i < x->rows; i++) {
+    for (size_t i = 0; i < x->source.count; i++) {
         const lcs_row *row = &x->source.row[i];
         for (size_t k = 0; k < row->length; k++) {
             size_t j = x->of_feature[lcs_row_feature(row, k)];
@@ -77,7 +75,7 @@ static void copy_values(lcs_columns *x, size_t *filled) {
     }
     for (size_t j = 0; j < x->full; j++) {
         double shift = j == 0 && x->bias != LCS_BIAS_NONE ? 1 : -x->centers[j];
-        for (size_t i = 0; i < x->rows; i++)
+        for (size_t i = 0; i < x->source.count; i++)
             x->values[j * x->rows + i] += shift;
     }
 }
@@ -111,73 +109,9 @@ static lcs_status fill(lcs_columns *x, lcs_pool *pool, lcs_pool *scratch, lcs_er
 
 lcs_status lcs_columns_make(lcs_rows rows, lcs_bias bias, lcs_pool *pool, lcs_columns *columns,
                             lcs_error *error) {
-    *columns = (lcs_columns){.source = rows, .bias = bias, .rows = rows.count};
+    *columns = (lcs_columns){.source = rows, .bias = bias, .rows = lcs_columns_height(rows.count)};
     lcs_pool scratch = {0};
     lcs_status status = fill(columns, pool, &scratch, error);
     lcs_pool_free(&scratch);
     return status;
-}
-
-/* One class has nothing to gain from BLAS's matrix product. */
-static bool suits_blas(const lcs_columns *x, size_t width, size_t used) {
-    return width > 1 && x->full > 0 && LCS_MIN(width, BLAS_ADVANTAGE) * used >= width * x->full;
-}
-
-static void multiply_full(const lcs_columns *x, bool transposed, const double *in, size_t width,
-                          double *out) {
-    int rows = (int)x->rows, full = (int)x->full, count = (int)x->count, n = (int)width;
-    const double one = 1, zero = 0;
-    if (transposed)
-        dgemm_("T", "N", &full, &n, &rows, &one, x->values, &rows, in, &rows, &zero, out, &count, 1,
-               1);
-    else
-        dgemm_("N", "N", &rows, &n, &full, &one, x->values, &rows, in, &count, &zero, out, &rows, 1,
-               1);
-}
-
-void lcs_columns_times(const lcs_columns *x, const double *w, size_t width, double *scores) {
-    size_t used = 0;
-    for (size_t k = 0; k < width; k++)
-        for (size_t j = 0; j < x->full; j++)
-            used += w[k * x->count + j] != 0;
-    bool by_blas = suits_blas(x, width, used);
-    if (by_blas)
-        multiply_full(x, false, w, width, scores);
-    else
-        memset(scores, 0, width * x->rows * sizeof *scores);
-    for (size_t k = 0; k < width; k++)
-        for (size_t j = by_blas ? x->full : 0; j < x->count; j++)
-            if (w[k * x->count + j] != 0)
-                lcs_column_axpy(lcs_column_at(x, j), w[k * x->count + j], scores + k * x->rows);
-}
-
-void lcs_columns_transposed_times(const lcs_columns *x, const double *y, size_t width,
-                                  const bool *wanted, double *out) {
-    size_t used = 0;
-    for (size_t k = 0; k < width; k++)
-        for (size_t j = 0; j < x->full; j++)
-            used += !wanted || wanted[k * x->count + j];
-    bool by_blas = suits_blas(x, width, used);
-    if (by_blas)
-        multiply_full(x, true, y, width, out);
-    for (size_t k = 0; k < width; k++) {
-        for (size_t j = 0, at = k * x->count; j < x->count; j++, at++) {
-            if (wanted && !wanted[at])
-                out[at] = 0;
-            else if (!by_blas || j >= x->full)
-                out[at] = lcs_column_dot(lcs_column_at(x, j), y + k * x->rows);
-        }
-    }
-}
-
-void lcs_columns_squares_times(const lcs_columns *x, const double *y, size_t width, double *spare,
-                               double *out) {
-    for (size_t j = 0; j < x->count; j++) {
-        lcs_column column = lcs_column_at(x, j);
-        for (size_t i = 0; i < column.length; i++)
-            spare[i] = column.values[i] * column.values[i];
-        column.values = spare;
-        for (size_t k = 0; k < width; k++)
-            out[k * x->count + j] = lcs_column_dot(column, y + k * x->rows);
-    }
 }

@@ -12,7 +12,8 @@
 typedef struct {
     lcs_rows source;
     lcs_bias bias;
-    size_t rows, count, full;
+    size_t rows; /* see lcs_columns_height */
+    size_t count, full;
     uint32_t *of_feature;
     double *centers; /* taken from each full column, which a free bias makes up for */
     double *norms;
@@ -26,6 +27,12 @@ typedef struct {
     const uint32_t *rows; /* NULL if it is full */
     size_t length;
 } lcs_column;
+
+/* Rows of zeros, which weigh nothing, make a column an odd number of cache lines. Then no vector
+ * straddles two lines, and columns do not crowd into the same sets of the cache. */
+static inline size_t lcs_columns_height(size_t rows) {
+    return (rows + 7) / 8 * 8 | 8;
+}
 
 lcs_status lcs_columns_make(lcs_rows rows, lcs_bias bias, lcs_pool *pool, lcs_columns *columns,
                             lcs_error *error);
@@ -52,16 +59,5 @@ static inline void lcs_column_axpy(lcs_column column, double a, double *y) {
     else
         lcs_axpy(a, column.values, y, column.length);
 }
-
-/* scores = X w, for `width` classes */
-void lcs_columns_times(const lcs_columns *x, const double *w, size_t width, double *scores);
-
-/* out = X' y where `wanted`, and 0 elsewhere. NULL wants all. */
-void lcs_columns_transposed_times(const lcs_columns *x, const double *y, size_t width,
-                                  const bool *wanted, double *out);
-
-/* The same with every value of X squared. `spare` is room for a column. */
-void lcs_columns_squares_times(const lcs_columns *x, const double *y, size_t width, double *spare,
-                               double *out);
 
 #endif

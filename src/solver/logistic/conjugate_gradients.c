@@ -31,10 +31,7 @@ static void remove_shifts(const lcs_logistic_state *self, double *v) {
 }
 
 static void multiply(const lcs_logistic_state *self, const double *v, double *out) {
-    double *scores = self->spare_scores[0];
-    lcs_columns_times(&self->x, v, self->softmax.width, scores);
-    lcs_softmax_curve(&self->softmax, scores, scores);
-    lcs_columns_transposed_times(&self->x, scores, self->softmax.width, self->free, out);
+    lcs_columns_hessian_times(&self->x, &self->softmax, v, self->free, self->spare_scores[0], out);
     LCS_FOR_ENTRIES(self, j, at) {
         out[at] += lcs_logistic_ridge(self, j, at) * v[at];
     }

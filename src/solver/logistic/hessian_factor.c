@@ -152,7 +152,7 @@ static lcs_status sum_pair(builder *b, size_t k, size_t l, lcs_error *error) {
     const double *p = softmax->chances + k * softmax->rows,
                  *q = softmax->chances + l * softmax->rows;
     memset(b->sum, 0, b->count * b->count * sizeof *b->sum);
-    for (size_t i = 0; i < softmax->rows; i++) {
+    for (size_t i = 0; i < b->solver->x.source.count; i++) {
         double weight =
             k == l ? softmax->variances[k * softmax->rows + i] : softmax->share[i] * p[i] * q[i];
         if (weight < b->least) {

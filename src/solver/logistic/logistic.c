@@ -47,7 +47,7 @@ static lcs_status start_softmax(path *self, lcs_bias bias, bool balanced, lcs_er
         if (place[k] || (classes == 2 && bias != LCS_BIAS_FREE))
             self->source_class[place[k] = self->present++] = k;
     lcs_softmax *softmax = &self->solver.softmax;
-    *softmax = lcs_softmax_start(rows.count, self->present, &self->pool);
+    *softmax = lcs_softmax_start(lcs_columns_height(rows.count), self->present, &self->pool);
     LCS_TRY(lcs_pool_check(&self->pool, error));
     lcs_weigh_classes(rows, classes, balanced, weights);
     for (size_t i = 0; i < rows.count; i++) {

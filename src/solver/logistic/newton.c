@@ -96,8 +96,7 @@ lcs_status lcs_logistic_minimize(lcs_logistic_state *self, double tolerance, dou
         idle = gap < 0.9 * best_gap || fall > resolution ? 0 : idle + 1;
         best_gap = fmin(best_gap, gap);
 
-        lcs_columns_squares_times(&self->x, softmax->variances, softmax->width, softmax->spare[0],
-                                  self->diagonal);
+        lcs_columns_squares_times(&self->x, softmax->variances, softmax->width, self->diagonal);
         /* The less the last step gained, the better the quadratic model, and the more it repays
          * solving it closely. */
         double forcing = fmax(0.02, fmin(0.3, sqrt(fabs(fall))));

@@ -80,15 +80,16 @@ void lcs_softmax_evaluate(lcs_softmax *self) {
         self->loss += evaluate_block(self, first, LCS_MIN(BLOCK, self->rows - first));
 }
 
-void lcs_softmax_curve(const lcs_softmax *self, const double *change, double *out) {
+void lcs_softmax_curve_rows(const lcs_softmax *self, size_t from, size_t to, const double *change,
+                            double *out) {
     size_t rows = self->rows;
     if (self->width == 1) {
-        for (size_t i = 0; i < rows; i++)
+        for (size_t i = from; i < to; i++)
             out[i] = self->variances[i] * change[i];
         return;
     }
-    for (size_t first = 0; first < rows; first += BLOCK) {
-        size_t count = LCS_MIN(BLOCK, rows - first);
+    for (size_t first = from; first < to; first += BLOCK) {
+        size_t count = LCS_MIN(BLOCK, to - first);
         const double *share = self->share + first;
         double mean[BLOCK] = {0};
         for (size_t at = first; at < self->width * rows; at += rows)

@@ -29,7 +29,12 @@ static inline double *lcs_softmax_weighted(const lcs_softmax *self, double *arra
 /* Sets all that follows from the scores. */
 void lcs_softmax_evaluate(lcs_softmax *self);
 
-/* How the slopes change when the scores change by `change`. `out` may be `change`. */
-void lcs_softmax_curve(const lcs_softmax *self, const double *change, double *out);
+/* How some rows' slopes change when the scores change by `change`. `out` may be `change`. */
+void lcs_softmax_curve_rows(const lcs_softmax *self, size_t from, size_t to, const double *change,
+                            double *out);
+
+static inline void lcs_softmax_curve(const lcs_softmax *self, const double *change, double *out) {
+    lcs_softmax_curve_rows(self, 0, self->rows, change, out);
+}
 
 #endif

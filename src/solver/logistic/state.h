@@ -3,8 +3,7 @@
 #define LCS_SOLVER_LOGISTIC_STATE_H
 
 #include "core/control.h"
-#include "solver/logistic/columns.h"
-#include "solver/logistic/softmax.h"
+#include "solver/logistic/products.h"
 
 enum {
     LCS_LOGISTIC_MAX_FACTOR = 4096 /* the order of a matrix of 128 MiB, which all blocks share */
