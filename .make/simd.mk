@@ -1,3 +1,7 @@
+# These loop over rows or classes in plain C, which -O2 alone leaves scalar.
+$(patsubst %.c,$(BUILD)/%.o,$(filter src/solver/logistic/%,$(SOURCES))): \
+	FILE_CFLAGS := -ftree-vectorize -fvect-cost-model=dynamic -fno-trapping-math
+
 # The lanes of the rate trials are plain loops, which -O2 alone leaves scalar.
 $(BUILD)/src/solver/online/sgd_rate.o: FILE_CFLAGS := -ftree-vectorize -fno-trapping-math
 

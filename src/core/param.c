@@ -235,7 +235,7 @@ const lcs_value *lcs_config_role(const lcs_config *config, unsigned role) {
     return NULL;
 }
 
-const lcs_value *lcs_config_value(const lcs_config *config, const char *key) {
+static const lcs_value *value_of(const lcs_config *config, const char *key) {
     const lcs_param *param = lcs_kind_param(config->kind, key);
     if (!param) {
         /* Going on would turn a mistyped key into a wrong result. */
@@ -246,28 +246,28 @@ const lcs_value *lcs_config_value(const lcs_config *config, const char *key) {
 }
 
 bool lcs_config_given(const lcs_config *config, const char *key) {
-    return lcs_config_value(config, key)->given;
+    return value_of(config, key)->given;
 }
 
 bool lcs_config_flag(const lcs_config *config, const char *key) {
-    return lcs_config_value(config, key)->number == 1;
+    return value_of(config, key)->number == 1;
 }
 
 bool lcs_config_is(const lcs_config *config, const char *key, const char *text) {
-    const char *own = lcs_config_value(config, key)->text;
+    const char *own = value_of(config, key)->text;
     return own && strcmp(own, text) == 0;
 }
 
 double lcs_config_number(const lcs_config *config, const char *key) {
-    return lcs_config_value(config, key)->number;
+    return value_of(config, key)->number;
 }
 
 const char *lcs_config_text(const lcs_config *config, const char *key) {
-    return lcs_config_value(config, key)->text;
+    return value_of(config, key)->text;
 }
 
 size_t lcs_config_whole(const lcs_config *config, const char *key) {
-    return (size_t)lcs_config_value(config, key)->number;
+    return (size_t)value_of(config, key)->number;
 }
 
 bool lcs_value_equal(const lcs_value *a, const lcs_value *b) {

@@ -104,7 +104,6 @@ const lcs_value *lcs_config_role(const lcs_config *config, unsigned role);
 
 /* The kind must have the key: asking for another is a fault in the program, and aborts it. A key
  * without a value reads as false, NaN or NULL. */
-const lcs_value *lcs_config_value(const lcs_config *config, const char *key);
 bool lcs_config_given(const lcs_config *config, const char *key);
 bool lcs_config_flag(const lcs_config *config, const char *key);
 bool lcs_config_is(const lcs_config *config, const char *key, const char *text);

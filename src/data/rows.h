@@ -64,6 +64,10 @@ static inline lcs_rows lcs_rows_prefix(lcs_rows rows, size_t count) {
     return rows;
 }
 
+enum {
+    LCS_ROWS_AHEAD = 4 /* about the rows that are visited while one is fetched */
+};
+
 /* Asks for the start of a row that is about to be read; the hardware then fetches the rest.
  * GCC would drop a call to this as having no effect, so it must be inlined first. */
 static inline __attribute__((always_inline)) void lcs_row_prefetch(const lcs_row *row) {

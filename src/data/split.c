@@ -220,7 +220,8 @@ lcs_status lcs_split_draw(const lcs_labelled_matrix *file, lcs_split_rule rule, 
     return LCS_OK;
 }
 
-/* The classes that a label may flip to. One that only a test file has must not reach a model. */
+/* The classes that a label may flip to. One that only a test file has must not reach a model,
+ * but of two classes a flip can only go to the other. */
 typedef struct {
     uint16_t *classes, *place_of;
     uint32_t count;

@@ -10,8 +10,9 @@
 /* A term of this size leaves a whitened value right to about 1e-9. */
 static const double largest_term = 1e7;
 
-/* Rows are scored about an origin, so that a column far from 0 keeps its digits. Moving a panel
- * there takes a pass, so a class keeps the origin of the one before, unless that is too far. */
+/* Under full covariances, rows are scored about an origin, so that a column far from 0 keeps its
+ * digits. Moving a panel there takes a pass, so a class keeps the origin of the one before, unless
+ * that is too far. Diagonal ones are scored about their own means, which keeps ties exact. */
 typedef struct {
     lcs_gaussians of;
     const double **origins;
@@ -22,11 +23,11 @@ typedef struct {
 static void choose_origin(densities *self, size_t k, size_t n) {
     const double *mean = self->of.means + k * n, *origin = k > 0 ? self->origins[k - 1] : mean;
     double *offsets = self->offsets + k * n;
-    bool near = true, diagonal = self->of.diagonal;
+    bool near = true;
     for (size_t r = 0; r < n; r++) {
-        const double *a = self->of.whitening + (diagonal ? k : k * n + r) * n;
+        const double *a = self->of.whitening + (k * n + r) * n;
         double sum = 0;
-        for (size_t j = diagonal ? r : 0; j <= r; j++) {
+        for (size_t j = 0; j <= r; j++) {
             double term = a[j] * (origin[j] - mean[j]);
             near &= fabs(term) <= largest_term;
             sum += term;
@@ -47,7 +48,8 @@ lcs_status lcs_gaussian_model(lcs_gaussians gaussians, size_t features, size_t c
                          lcs_pool_copy(pool, &state, 1, sizeof state)};
     LCS_TRY(lcs_pool_check(pool, error));
     for (size_t k = 0; k < classes; k++) {
-        choose_origin(&state, k, features);
+        if (!gaussians.diagonal)
+            choose_origin(&state, k, features);
         for (size_t at = k * features; gaussians.diagonal && at < (k + 1) * features; at++) {
             double z = gaussians.means[at] * gaussians.whitening[at];
             state.at_zero[k] -= 0.5 * z * z;
@@ -63,12 +65,16 @@ static void score_panel(const lcs_model *model, const lcs_lanes *panel, lcs_lane
     const lcs_lane_loops *loops = lcs_lane_loops_current();
     size_t n = model->features;
     for (size_t k = 0; k < model->classes; k++) {
+        size_t used = of->peaks[k] == LCS_ABSENT_CLASS_SCORE ? 0 : n;
+        if (of->diagonal) {
+            loops->diagonal(panel, used, of->whitening + k * n, of->means + k * n, of->peaks[k],
+                            &scores[k]);
+            continue;
+        }
         if (k == 0 || self->origins[k] != self->origins[k - 1])
             loops->shift(panel, n, self->origins[k], spare);
-        (of->diagonal ? loops->diagonal
-                      : loops->triangular)(spare, of->peaks[k] == LCS_ABSENT_CLASS_SCORE ? 0 : n,
-                                           of->whitening + k * n * (of->diagonal ? 1 : n),
-                                           self->offsets + k * n, of->peaks[k], &scores[k]);
+        loops->triangular(spare, used, of->whitening + k * n * n, self->offsets + k * n,
+                          of->peaks[k], &scores[k]);
     }
 }
 

@@ -9,7 +9,7 @@ void lcs_json_add_key(lcs_text *json, const char *key) {
 }
 
 /* The weights and factors of unused features, which may be millions, take the short way. */
-void lcs_json_add_number(lcs_text *json, double number) {
+static void add_number(lcs_text *json, double number) {
     lcs_text_add(json, number == 0 ? "0" : number == 1 ? "1" : lcs_format_exact(number).text);
 }
 
@@ -17,7 +17,7 @@ void lcs_json_add_number(lcs_text *json, double number) {
 void lcs_json_add_figure(lcs_text *json, const char *key, double number) {
     if (isfinite(number)) {
         lcs_json_add_key(json, key);
-        lcs_json_add_number(json, number);
+        add_number(json, number);
     }
 }
 
@@ -26,7 +26,7 @@ void lcs_json_add_numbers(lcs_text *json, const char *key, const double *numbers
     lcs_text_add(json, "[");
     for (size_t j = 0; j < count; j++) {
         lcs_text_add(json, j ? ", " : "");
-        lcs_json_add_number(json, numbers[j]);
+        add_number(json, numbers[j]);
     }
     lcs_text_add(json, "]");
 }

@@ -8,7 +8,6 @@
 /* Each adds to an object that already has a key. A figure that is not finite is left out, and a
  * NULL name is null. */
 void lcs_json_add_key(lcs_text *json, const char *key);
-void lcs_json_add_number(lcs_text *json, double number);
 void lcs_json_add_figure(lcs_text *json, const char *key, double number);
 void lcs_json_add_numbers(lcs_text *json, const char *key, const double *numbers, size_t count);
 void lcs_json_add_name(lcs_text *json, const char *key, const char *name);

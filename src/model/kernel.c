@@ -14,7 +14,7 @@ typedef struct {
     double *weights;      /* for each model, one for each of those */
     size_t *ends;         /* for each model, how many of those it takes to cover its own */
     lcs_kernel_panel *panel;
-    lcs_line *sums;
+    lcs_lanes *sums;
 } scorer;
 
 lcs_status lcs_kernel_model(lcs_kernel_expansion expansion, lcs_pool *pool, lcs_model *model,
@@ -73,7 +73,7 @@ static lcs_status start(const lcs_model *const *models, size_t count, lcs_rows r
                      .weights = LCS_NEW(pool, double, (count * used)),
                      .ends = LCS_NEW(pool, size_t, count),
                      .panel = lcs_kernel_panel_new(expansion_of(models[0])->kernel, rows, pool),
-                     .sums = LCS_NEW(pool, lcs_line, count)};
+                     .sums = LCS_NEW(pool, lcs_lanes, count)};
     LCS_TRY(lcs_pool_check(pool, error));
     for (size_t j = 0; j < support.count; j++) {
         if (!any_uses(models, count, j))
@@ -90,9 +90,9 @@ static lcs_status start(const lcs_model *const *models, size_t count, lcs_rows r
 
 static void sum_for_held_rows(const scorer *self) {
     size_t used = self->support.count;
-    lcs_line tile[LCS_TILE];
+    lcs_lanes tile[LCS_TILE];
     for (size_t k = 0; k < self->models; k++)
-        self->sums[k] = (lcs_line){0};
+        self->sums[k] = (lcs_lanes){0};
     for (size_t first = 0; first < used; first += LCS_TILE) {
         size_t count = LCS_MIN(LCS_TILE, used - first);
         lcs_kernel_panel_entries(self->panel, &self->support, first, count, tile);
@@ -108,9 +108,10 @@ static lcs_status score(const lcs_model *const *models, size_t count, lcs_rows r
                         lcs_predictions *const *predictions, lcs_error *error) {
     scorer self;
     LCS_TRY(start(models, count, rows, pool, &self, error));
-    for (size_t first = 0; first < rows.count; first += LCS_LANES) {
+    for (size_t first = 0; first < rows.count; first += LCS_PANEL_ROWS) {
         LCS_TRY(lcs_control_check(control, error));
-        lcs_kernel_panel_hold(self.panel, rows.row + first, LCS_MIN(LCS_LANES, rows.count - first));
+        lcs_kernel_panel_hold(self.panel, rows.row + first,
+                              LCS_MIN(LCS_PANEL_ROWS, rows.count - first));
         sum_for_held_rows(&self);
         for (size_t k = 0; k < count; k++)
             for (size_t j = 0; j < self.panel->count; j++)

@@ -53,10 +53,10 @@ lcs_kernel_panel *lcs_kernel_panel_new(lcs_kernel kernel, lcs_rows rows, lcs_poo
     size_t longest = 0;
     for (size_t i = 0; i < rows.count; i++)
         longest = LCS_MAX(longest, rows.row[i].length);
-    size_t lines = 1 + LCS_MIN(rows.features, LCS_LANES * longest);
+    size_t lines = 1 + LCS_MIN(rows.features, LCS_PANEL_ROWS * longest);
     lcs_kernel_panel panel = {.kernel = kernel,
                               .loops = lcs_kernel_loops_current(),
-                              .lines = LCS_NEW(pool, lcs_line, lines),
+                              .lines = LCS_NEW(pool, lcs_lanes, lines),
                               .marks = LCS_NEW(pool, lcs_marks, lines),
                               .line_of = LCS_NEW(pool, uint32_t, rows.features),
                               .feature_of = LCS_NEW(pool, uint32_t, lines)};
@@ -68,7 +68,7 @@ static size_t line_for(lcs_kernel_panel *panel, size_t feature) {
         size_t line = ++panel->lines_used;
         panel->line_of[feature] = (uint32_t)line;
         panel->feature_of[line] = (uint32_t)feature;
-        panel->lines[line] = (lcs_line){0};
+        panel->lines[line] = (lcs_lanes){0};
         panel->marks[line] = (lcs_marks){0};
     }
     return panel->line_of[feature];
@@ -79,7 +79,7 @@ void lcs_kernel_panel_hold(lcs_kernel_panel *panel, const lcs_row *rows, size_t 
         panel->line_of[panel->feature_of[panel->lines_used]] = 0;
     panel->count = count;
     panel->uniform_count = 0;
-    panel->norms = panel->levels = (lcs_line){0};
+    panel->norms = panel->levels = (lcs_lanes){0};
     panel->largest_norm = 0;
     for (size_t j = 0; j < count; j++) {
         lcs_operand operand = operand_of(&rows[j]);
@@ -99,7 +99,7 @@ void lcs_kernel_panel_hold(lcs_kernel_panel *panel, const lcs_row *rows, size_t 
 
 /* Counting rounds differently from summing, so two uniform rows are counted in any company. */
 static void dots(const lcs_kernel_panel *panel, const lcs_operand *rows, size_t count,
-                 lcs_line *tile) {
+                 lcs_lanes *tile) {
     const lcs_kernel_loops *loops = panel->loops;
     bool all_uniform = panel->uniform_count == panel->count;
     for (size_t i = 0; i < count && all_uniform; i++)
@@ -112,7 +112,7 @@ static void dots(const lcs_kernel_panel *panel, const lcs_operand *rows, size_t 
     for (size_t i = 0; i < count && panel->uniform_count > 0; i++) {
         if (!rows[i].uniform)
             continue;
-        lcs_line counted;
+        lcs_lanes counted;
         loops->overlaps(panel->marks, panel->line_of, &panel->levels, &rows[i], 1, &counted);
         for (size_t j = 0; j < panel->count; j++)
             tile[i].lane[j] = panel->uniform[j] ? counted.lane[j] : tile[i].lane[j];
@@ -121,9 +121,9 @@ static void dots(const lcs_kernel_panel *panel, const lcs_operand *rows, size_t 
 
 /* The slow way, for a row that may be too far out for the short cut with some held row. */
 static void gaussian_with_care(const lcs_kernel_panel *panel, const lcs_row *row, double norm,
-                               lcs_line *line) {
+                               lcs_lanes *line) {
     double gamma = panel->kernel.gamma;
-    lcs_line products = *line;
+    lcs_lanes products = *line;
     panel->loops->gaussian(gamma, panel->kernel.nu, &norm, &panel->norms, line, 1);
     for (size_t j = 0; j < panel->count; j++) {
         double norms = norm + panel->norms.lane[j];
@@ -136,7 +136,7 @@ static void gaussian_with_care(const lcs_kernel_panel *panel, const lcs_row *row
 }
 
 static void gaussian(const lcs_kernel_panel *panel, const lcs_row *rows, const double *norms,
-                     size_t count, lcs_line *tile) {
+                     size_t count, lcs_lanes *tile) {
     double gamma = panel->kernel.gamma;
     bool near_origin = true;
     for (size_t i = 0; i < count; i++)
@@ -149,7 +149,7 @@ static void gaussian(const lcs_kernel_panel *panel, const lcs_row *rows, const d
 }
 
 void lcs_kernel_panel_entries(const lcs_kernel_panel *panel, const lcs_prepared *prepared,
-                              size_t first, size_t count, lcs_line *tile) {
+                              size_t first, size_t count, lcs_lanes *tile) {
     dots(panel, prepared->operand + first, count, tile);
     if (panel->kernel.gamma != 0)
         gaussian(panel, prepared->row + first, prepared->norm + first, count, tile);

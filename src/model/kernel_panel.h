@@ -1,5 +1,6 @@
-/* Kernel entries in blocks. A panel holds up to LCS_LANES rows side by side, and other rows stream
- * past it. An entry depends on its two rows alone, and not on which of them is in the panel. */
+/* Kernel entries in blocks. A panel holds up to LCS_PANEL_ROWS rows side by side, and other rows
+ * stream past it. An entry depends on its two rows alone, and not on which of them is in the panel.
+ */
 #ifndef LCS_MODEL_KERNEL_PANEL_H
 #define LCS_MODEL_KERNEL_PANEL_H
 
@@ -19,16 +20,16 @@ typedef struct {
 } lcs_prepared;
 
 typedef struct {
-    lcs_line norms, levels;
+    lcs_lanes norms, levels;
     lcs_kernel kernel;
     const lcs_kernel_loops *loops;
     /* Only features that a held row has get a line. The others share line 0, which stays zero. */
-    lcs_line *lines;
+    lcs_lanes *lines;
     lcs_marks *marks;
     uint32_t *line_of, *feature_of;
     size_t lines_used;
-    lcs_row held[LCS_LANES];
-    bool uniform[LCS_LANES];
+    lcs_row held[LCS_PANEL_ROWS];
+    bool uniform[LCS_PANEL_ROWS];
     size_t count, uniform_count;
     double largest_norm;
 } lcs_kernel_panel;
@@ -44,6 +45,6 @@ void lcs_kernel_panel_hold(lcs_kernel_panel *panel, const lcs_row *rows, size_t 
 
 /* Sets tile[i].lane[j] = K(prepared row first + i, held row j) for i < count <= LCS_TILE. */
 void lcs_kernel_panel_entries(const lcs_kernel_panel *panel, const lcs_prepared *prepared,
-                              size_t first, size_t count, lcs_line *tile);
+                              size_t first, size_t count, lcs_lanes *tile);
 
 #endif

@@ -13,7 +13,7 @@ enum {
     FRAME_ROWS = 15,       /* enough for a median that an outlier does not move */
     DENSE_ADVANTAGE = 5,   /* how much less the screen spends on a value of a dense row */
     CHECK_EVERY = 1 << 12, /* training rows between looks for a stop */
-    ROWS_AHEAD = 4,        /* that are asked for from memory */
+
     FIRST_STEP = 8,
     ENOUGH_FOUND = 32, /* pairs that wait to be measured; the more, the staler the screen */
     MOST_FOUND = ENOUGH_FOUND + LCS_PANEL_ROWS * LCS_PANEL_ROWS
@@ -135,7 +135,7 @@ static lcs_status copy_rows(const lcs_neighbor_search *search, lcs_rows rows, lc
     if (!fit)
         return lcs_out_of_memory(error);
     for (set->starts[0] = 0; set->count < rows.count; set->starts[++set->count] = end) {
-        lcs_row_prefetch(&rows.row[LCS_MIN(set->count + ROWS_AHEAD, rows.count - 1)]);
+        lcs_row_prefetch(&rows.row[LCS_MIN(set->count + LCS_ROWS_AHEAD, rows.count - 1)]);
         size_t length = copy_values(search, &rows.row[set->count], set->values + end,
                                     set->index ? set->index + end : NULL);
         set->half_norms[set->count] = half_norm(set->values + end, length);

@@ -30,9 +30,9 @@ INLINE void put(double *to, vector x) {
 }
 
 /* The last four arguments are constants wherever this is inlined. */
-INLINE void dot_rows(const lcs_line *panel, const uint32_t *line_of, const lcs_operand *rows,
-                     lcs_line *dots, size_t count, bool sparse, bool single, bool scaled) {
-    for (size_t strip = 0; strip < LCS_LANES; strip += STRIP) {
+INLINE void dot_rows(const lcs_lanes *panel, const uint32_t *line_of, const lcs_operand *rows,
+                     lcs_lanes *dots, size_t count, bool sparse, bool single, bool scaled) {
+    for (size_t strip = 0; strip < LCS_PANEL_ROWS; strip += STRIP) {
         vector sums[TOGETHER][CHAINS];
         EACH(i, count) EACH(c, CHAINS) sums[i][c] = (vector){0};
         for (size_t k = 0; k < rows->length; k++) {
@@ -62,8 +62,8 @@ INLINE bool unscaled(const lcs_operand *rows) {
     return true;
 }
 
-TARGET static void dots(const lcs_line *panel, const uint32_t *line_of, const lcs_operand *rows,
-                        size_t count, lcs_line *out) {
+TARGET static void dots(const lcs_lanes *panel, const uint32_t *line_of, const lcs_operand *rows,
+                        size_t count, lcs_lanes *out) {
     for (size_t i = 0, taken; i < count; i += taken) {
         taken = i + TOGETHER <= count && dense_and_alike(rows + i) ? TOGETHER : 1;
         if (rows[i].index)
@@ -80,13 +80,13 @@ TARGET static void dots(const lcs_line *panel, const uint32_t *line_of, const lc
 }
 
 TARGET static void overlaps(const lcs_marks *panel, const uint32_t *line_of,
-                            const lcs_line *lane_levels, const lcs_operand *rows, size_t count,
-                            lcs_line *out) {
+                            const lcs_lanes *lane_levels, const lcs_operand *rows, size_t count,
+                            lcs_lanes *out) {
     typedef uint8_t bytes __attribute__((vector_size(WIDTH == 2 ? 16 : 32)));
     for (size_t i = 0; i < count; i++) {
-        bytes shared[LCS_LANES / sizeof(bytes)] = {0}, marks;
+        bytes shared[LCS_PANEL_ROWS / sizeof(bytes)] = {0}, marks;
         for (size_t k = 0; k < rows[i].length; k++) {
-            EACH(part, LCS_LANES / sizeof marks) {
+            EACH(part, LCS_PANEL_ROWS / sizeof marks) {
                 memcpy(&marks, panel[line_of[rows[i].index[k]]].lane + part * sizeof marks,
                        sizeof marks);
                 shared[part] += marks;
@@ -94,7 +94,7 @@ TARGET static void overlaps(const lcs_marks *panel, const uint32_t *line_of,
         }
         lcs_marks counts;
         memcpy(&counts, shared, sizeof counts);
-        EACH(v, LCS_LANES / WIDTH) {
+        EACH(v, LCS_PANEL_ROWS / WIDTH) {
             vector levels = rows[i].level * get(lane_levels->lane + v * WIDTH);
             put(out[i].lane + v * WIDTH, widen_bytes(counts.lane + v * WIDTH) * levels);
         }
@@ -118,29 +118,29 @@ INLINE vector lifted_exp(vector x, double nu) {
 }
 
 TARGET static void gaussian(double gamma, double nu, const double *row_norms,
-                            const lcs_line *lane_norms, lcs_line *lines, size_t count) {
+                            const lcs_lanes *lane_norms, lcs_lanes *lines, size_t count) {
     /* Two short loops overlap their iterations better than one long one. */
     for (size_t i = 0; i < count; i++) {
-        EACH(v, LCS_LANES / WIDTH) {
+        EACH(v, LCS_PANEL_ROWS / WIDTH) {
             double *at = lines[i].lane + v * WIDTH;
             vector distance = (row_norms[i] + get(lane_norms->lane + v * WIDTH)) - 2 * get(at);
             put(at, -gamma * (vector)((bits)distance & (bits)(distance > 0)));
         }
     }
     for (size_t i = 0; i < count; i++)
-        for (double *at = lines[i].lane; at < lines[i].lane + LCS_LANES; at += WIDTH)
+        for (double *at = lines[i].lane; at < lines[i].lane + LCS_PANEL_ROWS; at += WIDTH)
             put(at, lifted_exp(get(at), nu));
 }
 
-TARGET static void lift(double nu, lcs_line *lines, size_t count) {
+TARGET static void lift(double nu, lcs_lanes *lines, size_t count) {
     for (size_t i = 0; i < count; i++)
-        for (double *at = lines[i].lane; at < lines[i].lane + LCS_LANES; at += WIDTH)
+        for (double *at = lines[i].lane; at < lines[i].lane + LCS_PANEL_ROWS; at += WIDTH)
             put(at, 1 / (1 - nu * get(at)));
 }
 
-TARGET static void weigh(const double *weights, const lcs_line *lines, size_t count,
-                         lcs_line *sum) {
-    for (size_t strip = 0; strip < LCS_LANES; strip += STRIP) {
+TARGET static void weigh(const double *weights, const lcs_lanes *lines, size_t count,
+                         lcs_lanes *sum) {
+    for (size_t strip = 0; strip < LCS_PANEL_ROWS; strip += STRIP) {
         vector sums[CHAINS];
         EACH(c, CHAINS) sums[c] = get(sum->lane + strip + c * WIDTH);
         for (size_t i = 0; i < count; i++)
@@ -193,17 +193,17 @@ TARGET static void add_rows(const double *weights, const void *const *rows, size
 }
 
 /* Nearly always there is none, which one vector can show. */
-TARGET static uint32_t lanes_within(const lcs_line *a, const lcs_line *b, double limit) {
+TARGET static uint32_t lanes_within(const lcs_lanes *a, const lcs_lanes *b, double limit) {
     const vector zero = {0};
     vector any = zero;
-    EACH(v, LCS_LANES / WIDTH) {
+    EACH(v, LCS_PANEL_ROWS / WIDTH) {
         vector difference = get(a->lane + v * WIDTH) - get(b->lane + v * WIDTH);
         any = if_greater(difference, zero + limit, any, zero + 1);
     }
     double found = 0;
     EACH(k, WIDTH) found += any[k];
     uint32_t lanes = 0;
-    for (size_t j = 0; found > 0 && j < LCS_LANES; j++)
+    for (size_t j = 0; found > 0 && j < LCS_PANEL_ROWS; j++)
         lanes |= (uint32_t) !(a->lane[j] - b->lane[j] > limit) << j;
     return lanes;
 }

@@ -8,20 +8,16 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "simd/lanes.h"
+
 enum {
-    LCS_LANES = 32,
     LCS_ROWS_A_PASS = 8, /* that add_rows takes through y together */
     LCS_PAIR_LANES = 16  /* each finds its own best variable, on every path */
 };
 
-/* One number for each of the rows that a panel holds side by side. */
+/* Which of a panel's rows have a feature, as 0 or 1. */
 typedef struct {
-    _Alignas(64) double lane[LCS_LANES];
-} lcs_line;
-
-/* Which of those rows have a feature, as 0 or 1. */
-typedef struct {
-    uint8_t lane[LCS_LANES];
+    uint8_t lane[LCS_PANEL_ROWS];
 } lcs_marks;
 
 /* The vector `scale` times `values`. Without an `index` it is dense. */
@@ -50,25 +46,25 @@ typedef struct {
 
 typedef struct {
     /* dots[i] = the sum over features f of rows[i]'s value times panel[line_of[f]] */
-    void (*dots)(const lcs_line *panel, const uint32_t *line_of, const lcs_operand *rows,
-                 size_t count, lcs_line *dots);
+    void (*dots)(const lcs_lanes *panel, const uint32_t *line_of, const lcs_operand *rows,
+                 size_t count, lcs_lanes *dots);
     /* The same for uniform rows, by counting the features that they have in common. */
-    void (*overlaps)(const lcs_marks *panel, const uint32_t *line_of, const lcs_line *lane_levels,
-                     const lcs_operand *rows, size_t count, lcs_line *dots);
+    void (*overlaps)(const lcs_marks *panel, const uint32_t *line_of, const lcs_lanes *lane_levels,
+                     const lcs_operand *rows, size_t count, lcs_lanes *dots);
     /* lines[i] = exp(-gamma (row_norms[i] + lane_norms - 2 lines[i])), or 0 below exp(-700), and
      * then lifted unless nu is 0 */
-    void (*gaussian)(double gamma, double nu, const double *row_norms, const lcs_line *lane_norms,
-                     lcs_line *lines, size_t count);
+    void (*gaussian)(double gamma, double nu, const double *row_norms, const lcs_lanes *lane_norms,
+                     lcs_lanes *lines, size_t count);
     /* lines[i] = 1 / (1 - nu lines[i]) */
-    void (*lift)(double nu, lcs_line *lines, size_t count);
+    void (*lift)(double nu, lcs_lanes *lines, size_t count);
     /* sum += weights[i] lines[i] */
-    void (*weigh)(const double *weights, const lcs_line *lines, size_t count, lcs_line *sum);
+    void (*weigh)(const double *weights, const lcs_lanes *lines, size_t count, lcs_lanes *sum);
     /* y += weights[i] rows[i], for rows of floats if `single` and otherwise of doubles. With floats
      * the weights must come from lcs_short_weight. */
     void (*add_rows)(const double *weights, const void *const *rows, size_t count, bool single,
                      double *y, size_t length);
     /* A bit for each lane in which a - b is not above the limit. */
-    uint32_t (*lanes_within)(const lcs_line *a, const lcs_line *b, double limit);
+    uint32_t (*lanes_within)(const lcs_lanes *a, const lcs_lanes *b, double limit);
     /* The variable that would gain most by moving against `mover`, which has this row of the
      * kernel, and goes in `direction`: 1 or -1. */
     size_t (*choose_partner)(const lcs_pair_arrays *pairs, size_t mover, double direction,

@@ -11,6 +11,7 @@ enum {
     LCS_PANEL_ROWS = 32
 };
 
+/* A line: one number for each row of a panel. */
 typedef struct {
     _Alignas(64) double lane[LCS_PANEL_ROWS];
 } lcs_lanes;
@@ -41,10 +42,11 @@ typedef struct {
                    size_t count, lcs_lanes *out);
     /* out = x - origin */
     void (*shift)(const lcs_lanes *x, size_t features, const double *origin, lcs_lanes *out);
-    /* out = peak - |A x + b|^2 / 2, where `a` is A's diagonal and the rest is zero. It fuses. */
-    void (*diagonal)(const lcs_lanes *x, size_t features, const double *a, const double *b,
+    /* out = peak - |a (x - mean)|^2 / 2, with a number in `a` for each feature. It fuses. */
+    void (*diagonal)(const lcs_lanes *x, size_t features, const double *a, const double *mean,
                      double peak, lcs_lanes *out);
-    /* The same for a square A, stored by rows, that is zero above its diagonal. */
+    /* out = peak - |A x + b|^2 / 2, for a square A, stored by rows, that is zero above its
+     * diagonal. It fuses. */
     void (*triangular)(const lcs_lanes *x, size_t features, const double *a, const double *b,
                        double peak, lcs_lanes *out);
     /* sums[k] += weights (lines[k] - target)^2, for `count` lines */

@@ -125,13 +125,13 @@ TARGET static void shift(const lcs_lanes *x, size_t features, const double *orig
     }
 }
 
-TARGET static void diagonal(const lcs_lanes *x, size_t features, const double *a, const double *b,
-                            double peak, lcs_lanes *out) {
+TARGET static void diagonal(const lcs_lanes *x, size_t features, const double *a,
+                            const double *mean, double peak, lcs_lanes *out) {
     for (size_t strip = 0; strip < LCS_PANEL_ROWS; strip += 4 * WIDTH) {
         vector sums[4] = {0};
         for (size_t j = 0; j < features; j++) {
             EACH(c, 4) {
-                vector z = fused(all(a[j]), get(x[j].lane + strip + c * WIDTH), all(b[j]));
+                vector z = (get(x[j].lane + strip + c * WIDTH) - mean[j]) * a[j];
                 sums[c] = fused(z, z, sums[c]);
             }
         }

@@ -6,10 +6,6 @@
 #include "model/linear.h"
 #include "solver/class_weights.h"
 
-enum {
-    ROWS_AHEAD = 3 /* about the rows that are scored while one is fetched */
-};
-
 void lcs_slot_clear(lcs_slot *slot) {
     if (slot->data)
         slot->destroy(slot->data);
@@ -71,8 +67,8 @@ lcs_status lcs_fit_set_linear(const lcs_problem *problem, const double *w, doubl
     lcs_two_weights weights = lcs_weigh_two_classes(rows, objective->balanced);
     totals all = {0};
     for (size_t i = 0; i < rows.count; i++) {
-        if (i + ROWS_AHEAD < rows.count)
-            lcs_row_prefetch(&rows.row[i + ROWS_AHEAD]);
+        if (i + LCS_ROWS_AHEAD < rows.count)
+            lcs_row_prefetch(&rows.row[i + LCS_ROWS_AHEAD]);
         add_row(&all, objective->loss, rows.row[i].label, lcs_row_weight(&weights, &rows.row[i]),
                 lcs_row_dot(&rows.row[i], w) + b);
     }

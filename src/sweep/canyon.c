@@ -111,9 +111,9 @@ static void compare_tile(const search *self, const placed_row *held, const sorte
                          size_t first) {
     const lcs_kernel_panel *panel = self->panel;
     size_t count = LCS_MIN(LCS_TILE, others->prepared.count - first);
-    lcs_line dots[LCS_TILE], halves;
+    lcs_lanes dots[LCS_TILE], halves;
     lcs_kernel_panel_entries(panel, &others->prepared, first, count, dots);
-    for (size_t j = 0; j < LCS_LANES; j++)
+    for (size_t j = 0; j < LCS_PANEL_ROWS; j++)
         halves.lane[j] = j < panel->count ? (1 - rounding) / 2 * panel->norms.lane[j] : INFINITY;
     for (size_t i = 0; i < count; i++) {
         double farthest = farthest_kept(self->canyon);
@@ -130,9 +130,9 @@ static void compare_tile(const search *self, const placed_row *held, const sorte
 static lcs_status compare(const search *self, sorted_rows some, sorted_rows others,
                           lcs_error *error) {
     size_t start = 0, end = others.prepared.count;
-    for (size_t left = 0; left < some.prepared.count; left += LCS_LANES) {
+    for (size_t left = 0; left < some.prepared.count; left += LCS_PANEL_ROWS) {
         const placed_row *held = some.placed + left;
-        size_t count = LCS_MIN(LCS_LANES, some.prepared.count - left);
+        size_t count = LCS_MIN(LCS_PANEL_ROWS, some.prepared.count - left);
         LCS_TRY(lcs_control_check(self->control, error));
         lcs_kernel_panel_hold(self->panel, some.prepared.row + left, count);
         while (start < end && held->shadow - others.placed[start].shadow >
@@ -196,9 +196,9 @@ double lcs_canyon_cost(size_t rows, double values_per_row, bool extends) {
 }
 
 double lcs_canyon_memory(size_t rows, size_t features, double values_per_row) {
-    double lines = fmin((double)features, 8 * LCS_LANES * values_per_row);
+    double lines = fmin((double)features, 8 * LCS_PANEL_ROWS * values_per_row);
     return 128 * (double)rows + 12 * (double)features +
-           lines * (sizeof(lcs_line) + sizeof(lcs_marks));
+           lines * (sizeof(lcs_lanes) + sizeof(lcs_marks));
 }
 
 void lcs_canyon_cosines(const lcs_canyon *canyon, lcs_rows rows, lcs_hyperplane plane,

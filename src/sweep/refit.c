@@ -13,7 +13,7 @@ static bool same_shape(const lcs_catalog *a, const lcs_catalog *b) {
            a->sizes.count == b->sizes.count;
 }
 
-lcs_status lcs_refitter_open(const lcs_catalog *stored, lcs_refitter *r, lcs_error *error) {
+static lcs_status open_in_place(const lcs_catalog *stored, lcs_refitter *r, lcs_error *error) {
     *r = (lcs_refitter){0};
     LCS_TRY(lcs_catalog_check_has_sweep(stored, error));
     r->inputs.folder = lcs_pool_string(&r->pool, stored->sweep_folder);
@@ -62,16 +62,16 @@ static bool open_moved(const lcs_catalog *stored, char *ancestor, lcs_pool *pool
             if (!holds_inputs(moved.sweep_folder, inputs, pool))
                 continue;
             lcs_refitter_close(r);
-            if (lcs_refitter_open(&moved, r, &unused) == LCS_OK)
+            if (open_in_place(&moved, r, &unused) == LCS_OK)
                 return true;
         }
     }
     return false;
 }
 
-lcs_status lcs_refitter_open_near(const lcs_catalog *stored, const char *result_path,
-                                  lcs_refitter *refitter, lcs_error *error) {
-    lcs_status status = lcs_refitter_open(stored, refitter, error);
+lcs_status lcs_refitter_open(const lcs_catalog *stored, const char *result_path,
+                             lcs_refitter *refitter, lcs_error *error) {
+    lcs_status status = open_in_place(stored, refitter, error);
     char *real = status == LCS_BAD_INPUT ? realpath(result_path, NULL) : NULL;
     lcs_pool pool = {0};
     if (real && open_moved(stored, real, &pool, refitter))

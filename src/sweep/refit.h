@@ -21,12 +21,10 @@ typedef struct {
     lcs_pool pool;
 } lcs_refit;
 
-/* Reads the data files again, and fails if they have changed. Close it whatever the status. */
-lcs_status lcs_refitter_open(const lcs_catalog *stored, lcs_refitter *refitter, lcs_error *error);
-
-/* The same, but if the data is no longer where it was, it is looked for around the result file. */
-lcs_status lcs_refitter_open_near(const lcs_catalog *stored, const char *result_path,
-                                  lcs_refitter *refitter, lcs_error *error);
+/* Reads the data files again, and fails if they have changed. Data that is no longer where it was
+ * is looked for around the result file. Close it whatever the status. */
+lcs_status lcs_refitter_open(const lcs_catalog *stored, const char *result_path,
+                             lcs_refitter *refitter, lcs_error *error);
 void lcs_refitter_close(lcs_refitter *refitter);
 
 /* Free it whatever the status. */

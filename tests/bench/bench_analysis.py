@@ -40,7 +40,7 @@ CASES = [
 ]
 
 
-def cpu_seconds(command, folder):
+def command_seconds(command, folder):
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL,
                    stderr=subprocess.DEVNULL)
@@ -52,12 +52,12 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         with open(os.path.join(folder, "big.yaml"), "w") as file:
             file.write(SWEEP)
-        cpu_seconds([PROGRAM, "run", "big.yaml", "-o", "big.h5"], folder)
+        command_seconds([PROGRAM, "run", "big.yaml", "-o", "big.h5"], folder)
         print("CPU seconds on 1,000,000 cells, start-up included")
         print(f"{'command':10}{'lcsweep':>9}{'xarray and SciPy':>18}")
         for (command, *args), peer in CASES:
-            own = cpu_seconds([PROGRAM, command, "big.h5", *args], folder)
-            other = f"{cpu_seconds([sys.executable, '-c', peer], folder):.2f}" if peer else "-"
+            own = command_seconds([PROGRAM, command, "big.h5", *args], folder)
+            other = f"{command_seconds([sys.executable, '-c', peer], folder):.2f}" if peer else "-"
             print(f"{command:10}{own:9.2f}{other:>18}")
 
 

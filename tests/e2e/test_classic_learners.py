@@ -100,6 +100,15 @@ def test_of_means_that_are_equally_near_the_first_is_chosen(classes):
     assert (predict(asked, np.arange(3000) % classes)[0] == distances.argmin(0)).all()
 
 
+def test_naive_bayes_gives_a_row_midway_between_two_like_classes_to_the_first():
+    shape = np.array([[-3, 1, 0], [3, -1, 7], [0, 0, -7], [0, 0, 0]], float)
+    means = np.array([[-90, 37, 11], [2, 5, 1], [8, 5, 1]])
+    asked = np.c_[np.full(400, 5), np.random.default_rng(0).integers(-9, 10, (400, 2))]
+    train("naive-bayes", np.concatenate([shape + mean for mean in means]), np.repeat([0, 1, 2], 4))
+    classes, probabilities = predict(asked, np.arange(400) % 3)
+    assert (classes == 1).all() and (probabilities[:, 1] == probabilities[:, 2]).all()
+
+
 @pytest.mark.parametrize("learner", ["qda", "naive-bayes smoothing=1e-40"])
 def test_a_class_far_away_costs_the_others_no_digits(learner):
     x, y = blobs(11, 600, 4, 3)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/random.h"
+#include "simd/column_loops.h"
 #include "simd/elementary.h"
 #include "simd/simd.h"
 
@@ -70,6 +71,60 @@ static void every_path_gives_the_same_right_bits(void **state) {
     }
 }
 
+enum {
+    MOST_RUNS = 13,
+    STRIDE = LONGEST + 3
+};
+
+typedef struct {
+    double x[MOST_RUNS][STRIDE], y[MOST_RUNS][STRIDE], w[MOST_RUNS][STRIDE];
+} block;
+
+/* Whole numbers make every sum exact, in any order. */
+static void fill_block(block *b, lcs_stream *stream) {
+    for (size_t k = 0; k < MOST_RUNS; k++) {
+        for (size_t i = 0; i < STRIDE; i++) {
+            b->x[k][i] = (double)lcs_stream_below(stream, 19) - 9;
+            b->y[k][i] = (double)lcs_stream_below(stream, 19) - 9;
+            b->w[k][i] = (double)lcs_stream_below(stream, 19) - 9;
+        }
+    }
+}
+
+static void check_column_loops(size_t rows, size_t columns, size_t width, bool squared,
+                               lcs_stream *stream) {
+    block got, plain;
+    fill_block(&got, stream);
+    plain = got;
+    lcs_runs xs = {got.x[0], STRIDE, columns}, ys = {got.y[0], STRIDE, width},
+             ws = {got.w[0], STRIDE, width};
+    lcs_column_loops_current()->add_product(xs, rows, ws, ys);
+    lcs_column_loops_current()->add_transposed(xs, rows, squared, ys, ws);
+    for (size_t k = 0; k < width; k++) {
+        for (size_t j = 0; j < columns; j++)
+            for (size_t i = 0; i < rows; i++)
+                plain.y[k][i] += plain.w[k][j] * plain.x[j][i];
+        for (size_t j = 0; j < columns; j++)
+            for (size_t i = 0; i < rows; i++)
+                plain.w[k][j] += (squared ? plain.x[j][i] : 1) * plain.x[j][i] * plain.y[k][i];
+    }
+    for (size_t k = 0; k < MOST_RUNS; k++)
+        for (size_t i = 0; i < STRIDE; i++)
+            assert_true(got.y[k][i] == plain.y[k][i] && got.w[k][i] == plain.w[k][i]);
+}
+
+static void column_products_are_those_of_plain_loops_on_every_path(void **state) {
+    (void)state;
+    for (int path = 0; path < LCS_SIMD_PATHS; path++) {
+        lcs_stream stream = lcs_stream_open(0, LCS_STREAM_SOLVER, 0, 0);
+        for (size_t trial = 0; trial < 600 && lcs_simd_select((lcs_simd_path)path); trial++) {
+            size_t columns = lcs_stream_below(&stream, MOST_RUNS + 1);
+            size_t width = 1 + lcs_stream_below(&stream, MOST_RUNS);
+            check_column_loops(trial % (LONGEST + 1), columns, width, trial % 2, &stream);
+        }
+    }
+}
+
 static void elementary_functions_agree_with_the_c_library(void **state) {
     (void)state;
     lcs_stream stream = lcs_stream_open(0, LCS_STREAM_SOLVER, 0, 0);
@@ -86,6 +141,7 @@ static void elementary_functions_agree_with_the_c_library(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_path_gives_the_same_right_bits),
+        cmocka_unit_test(column_products_are_those_of_plain_loops_on_every_path),
         cmocka_unit_test(elementary_functions_agree_with_the_c_library),
     };
     return cmocka_run_group_tests_name("simd", tests, NULL, NULL);

@@ -71,8 +71,8 @@ lcs_status lcs_inspection_open(lcs_query *query, bool may_run_code, lcs_inspecti
     *inspection = (lcs_inspection){.query = query};
     LCS_TRY(lcs_catalog_check_has_sweep(query->catalog, error));
     LCS_TRY(narrow(query, error));
-    LCS_TRY(lcs_refitter_open_near(query->catalog, lcs_result_path(query->result),
-                                   &inspection->refitter, error));
+    LCS_TRY(lcs_refitter_open(query->catalog, lcs_result_path(query->result), &inspection->refitter,
+                              error));
     if (may_run_code)
         lcs_python_search_in(inspection->refitter.inputs.folder);
     else

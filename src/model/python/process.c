@@ -58,7 +58,7 @@ static const char *const fixed_settings[] = {
 /* With these, a module that starts MPI would try to join the job in its rank's place. */
 static const char *const launcher_prefixes[] = {"OMPI_MCA_", "PMIX_", "PMI_"};
 
-const char *lcs_python_interpreter(void) {
+static const char *interpreter(void) {
     const char *name = getenv("LCSWEEP_PYTHON");
     return name && *name ? name : "python3";
 }
@@ -145,7 +145,7 @@ static int spawn(const int theirs[FILES], pid_t *id) {
 
     lcs_pool pool = {0};
     const char **settings = worker_environment(&pool);
-    const char *words[] = {lcs_python_interpreter(), "-", "lcsweep-worker", NULL};
+    const char *words[] = {interpreter(), "-", "lcsweep-worker", NULL};
     int cause = settings ? posix_spawnp(id, words[0], &actions, &attributes, (char *const *)words,
                                         (char *const *)settings)
                          : ENOMEM;
@@ -179,7 +179,7 @@ lcs_status lcs_python_process_start(lcs_python_process *process, lcs_error *erro
     close_all(ours);
     return LCS_FAIL(error, LCS_BAD_INPUT,
                     "cannot start %s: %s; set LCSWEEP_PYTHON to a Python that has NumPy",
-                    lcs_python_interpreter(), strerror(cause));
+                    interpreter(), strerror(cause));
 }
 
 bool lcs_python_process_runs(const lcs_python_process *process) {
@@ -221,7 +221,7 @@ static lcs_status explain_death(lcs_python_process *process, const lcs_control *
 
     int status = lcs_python_process_end(process, 1);
     if (!WIFSIGNALED(status))
-        return LCS_FAIL(error, LCS_FAILED, "%s exited with status %d", lcs_python_interpreter(),
+        return LCS_FAIL(error, LCS_FAILED, "%s exited with status %d", interpreter(),
                         WEXITSTATUS(status));
     int number = WTERMSIG(status);
     bool may_be_a_stop = number == SIGTERM || number == SIGINT || number == SIGUSR1;

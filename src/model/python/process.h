@@ -14,9 +14,6 @@ typedef struct {
     int crash_log; /* where Python writes its stack if it crashes */
 } lcs_python_process;
 
-/* The value of LCSWEEP_PYTHON, or python3. */
-const char *lcs_python_interpreter(void);
-
 lcs_status lcs_python_process_start(lcs_python_process *process, lcs_error *error);
 bool lcs_python_process_runs(const lcs_python_process *process);
 

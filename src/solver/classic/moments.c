@@ -10,8 +10,8 @@
 #include "solver/train_accuracy.h"
 
 enum {
-    ROWS_A_PASS = 128,    /* enough for BLAS to run at full speed */
-    ROWS_AHEAD = 4,       /* that are asked for from memory */
+    ROWS_A_PASS = 128, /* enough for BLAS to run at full speed */
+
     CHECK_EVERY = 1 << 12 /* rows between looks for a stop */
 };
 
@@ -108,7 +108,7 @@ static lcs_status update(const lcs_problem *problem, lcs_slot *slot, lcs_error *
     for (size_t i = self->rows.count; i < rows.count; i++) {
         if (i % CHECK_EVERY == 0)
             LCS_TRY(lcs_control_check(problem->control, error));
-        lcs_row_prefetch(&rows.row[LCS_MIN(i + ROWS_AHEAD, rows.count - 1)]);
+        lcs_row_prefetch(&rows.row[LCS_MIN(i + LCS_ROWS_AHEAD, rows.count - 1)]);
         add_row(self, rows.row[i], rows.features);
     }
     self->rows = rows;

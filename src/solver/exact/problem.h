@@ -80,10 +80,6 @@ static inline bool lcs_exact_free_bias(const lcs_exact *exact) {
     return exact->objective.bias == LCS_BIAS_FREE;
 }
 
-enum {
-    LCS_ROWS_AHEAD = 4 /* about the rows that are visited while one is fetched */
-};
-
 /* Does nothing past the last row. */
 static inline __attribute__((always_inline)) void lcs_exact_prefetch(const lcs_exact *exact,
                                                                      size_t i) {

@@ -14,7 +14,6 @@
 #include "solver/exact/squared_losses.h"
 
 enum {
-
     LIKELY_PRODUCTS = 300 /* steps of conjugate gradients for one score */
 };
 

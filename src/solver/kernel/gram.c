@@ -9,8 +9,8 @@
 #include "solver/kernel/huge_pages.h"
 
 enum {
-    LEAST_SLOTS = 4 * LCS_LANES, /* enough to fill a panel when most rows are found */
-    GATHERED = 6,                /* rows that are copied into a square side by side */
+    LEAST_SLOTS = 4 * LCS_PANEL_ROWS, /* enough to fill a panel when most rows are found */
+    GATHERED = 6,                     /* rows that are copied into a square side by side */
     CACHE_LINE = 64
 };
 
@@ -212,7 +212,7 @@ static slot *slot_for(lcs_gram *gram, uint32_t row) {
 }
 
 /* Writes entries `first` on of a row. A panel writes more rows than the hardware can prefetch. */
-static void store_lane(const lcs_line *tile, size_t count, size_t lane, bool single, char *row,
+static void store_lane(const lcs_lanes *tile, size_t count, size_t lane, bool single, char *row,
                        size_t first) {
     typedef float floats __attribute__((vector_size(16)));
     typedef double doubles __attribute__((vector_size(32)));
@@ -239,10 +239,10 @@ typedef struct {
     uint32_t row, from;
 } missing_row;
 
-/* Completes up to LCS_LANES rows, of which the first lacks the most. */
+/* Completes up to LCS_PANEL_ROWS rows, of which the first lacks the most. */
 static void compute(lcs_gram *gram, const missing_row *missing, size_t count) {
-    lcs_row rows[LCS_LANES];
-    lcs_line tile[LCS_TILE];
+    lcs_row rows[LCS_PANEL_ROWS];
+    lcs_lanes tile[LCS_TILE];
     for (size_t j = 0; j < count; j++)
         rows[j] = gram->sample.row[missing[j].row];
     lcs_kernel_panel_hold(gram->panel, rows, count);
@@ -274,19 +274,19 @@ static size_t fetch(lcs_gram *gram, const uint32_t *rows, size_t count, const vo
         missing[at] = (missing_row){found->row, found->filled};
         found->filled = (uint32_t)gram->columns;
     }
-    for (size_t first = 0; first < missing_count; first += LCS_LANES)
-        compute(gram, missing + first, LCS_MIN(LCS_LANES, missing_count - first));
+    for (size_t first = 0; first < missing_count; first += LCS_PANEL_ROWS)
+        compute(gram, missing + first, LCS_MIN(LCS_PANEL_ROWS, missing_count - first));
     return count;
 }
 
 lcs_status lcs_gram_fill(lcs_gram *gram, const lcs_control *control, lcs_error *error) {
-    uint32_t rows[LCS_LANES];
-    const void *entries[LCS_LANES];
-    for (size_t first = 0; first < gram->rows; first += LCS_LANES) {
+    uint32_t rows[LCS_PANEL_ROWS];
+    const void *entries[LCS_PANEL_ROWS];
+    for (size_t first = 0; first < gram->rows; first += LCS_PANEL_ROWS) {
         LCS_TRY(lcs_control_check(control, error));
-        for (size_t k = 0; k < LCS_LANES; k++)
+        for (size_t k = 0; k < LCS_PANEL_ROWS; k++)
             rows[k] = (uint32_t)(first + k);
-        fetch(gram, rows, LCS_MIN(LCS_LANES, gram->rows - first), entries);
+        fetch(gram, rows, LCS_MIN(LCS_PANEL_ROWS, gram->rows - first), entries);
     }
     return LCS_OK;
 }
@@ -355,14 +355,14 @@ static void copy_cached_rows(const lcs_gram *gram, square *self) {
 /* Fills a panel's worth of the absent rows: by symmetry where the other row is cached. */
 static void fill_absent_rows(const lcs_gram *gram, const square *self, size_t left) {
     const uint32_t *held = self->absent + left;
-    size_t absent = self->absent_rows.count, width = LCS_MIN(LCS_LANES, absent - left);
+    size_t absent = self->absent_rows.count, width = LCS_MIN(LCS_PANEL_ROWS, absent - left);
     for (size_t i = 0, passed = 0; i < self->count; i++) {
         bool is_absent = passed < absent && self->absent[passed] == i;
         passed += is_absent;
         for (size_t j = 0; !is_absent && j < width; j++)
             self->block[held[j] * self->stride + i] = self->block[i * self->stride + held[j]];
     }
-    lcs_line tile[LCS_TILE];
+    lcs_lanes tile[LCS_TILE];
     lcs_kernel_panel_hold(gram->panel, self->absent_rows.row + left, width);
     for (size_t top = left; top < absent; top += LCS_TILE) {
         size_t height = LCS_MIN(LCS_TILE, absent - top);
@@ -389,7 +389,8 @@ lcs_status lcs_gram_square(lcs_gram *gram, const uint32_t *rows, size_t count, d
             self.place[i] = gram->place[rows[i]];
         copy_cached_rows(gram, &self);
     }
-    for (size_t left = 0; status == LCS_OK && left < self.absent_rows.count; left += LCS_LANES) {
+    for (size_t left = 0; status == LCS_OK && left < self.absent_rows.count;
+         left += LCS_PANEL_ROWS) {
         fill_absent_rows(gram, &self, left);
         status = lcs_control_check(control, error);
     }

@@ -38,7 +38,7 @@ static double sizes_of_terms(lcs_column column, const double *slopes) {
 /* In a column of huge values, such as a timestamp, rounding alone keeps g far from where the
  * optimum has it. So a g that is within its own rounding error of that place is put there. */
 static void forgive_rounding(const lcs_logistic_state *self, const double *slopes, double *g) {
-    size_t rows = self->x.rows;
+    size_t rows = self->x.height;
     for (size_t k = 0; k < self->softmax.width; k++, slopes += rows) {
         double norm = sqrt(lcs_squares(1, slopes, rows));
         for (size_t j = 0, at = k * self->x.count; j < self->x.count; j++, at++) {
@@ -88,7 +88,7 @@ static double gap_at(const lcs_logistic_state *self, const double *slopes, doubl
 /* The Newton step for the biases alone, with the first of many classes held still. */
 static bool solve_for_biases(const lcs_logistic_state *self, double *hessian, double *shift) {
     const lcs_softmax *softmax = &self->softmax;
-    size_t rows = softmax->rows, held = softmax->width > 1, order = softmax->width - held;
+    size_t rows = softmax->height, held = softmax->width > 1, order = softmax->width - held;
     double *shared = softmax->spare[0];
     for (size_t k = held; k < softmax->width; k++) {
         shift[k] = -self->gradient[k * self->x.count];
@@ -112,7 +112,7 @@ static bool solve_for_biases(const lcs_logistic_state *self, double *hessian, do
 /* Sets the slopes of the corrected probabilities, and returns the bound on their KL. */
 static double correct_for_biases(const lcs_logistic_state *self, double *slopes) {
     const lcs_softmax *softmax = &self->softmax;
-    size_t rows = softmax->rows, width = softmax->width;
+    size_t rows = softmax->height, width = softmax->width;
     lcs_pool pool = {0};
     double *hessian = LCS_NEW(&pool, double, (width * width));
     double *shift = LCS_NEW(&pool, double, width), decrement = INFINITY;

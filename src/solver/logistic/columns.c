@@ -39,7 +39,7 @@ static double center_of(const tally *t, size_t rows) {
 
 static void assign_columns(lcs_columns *x, const tally *tallies) {
     if (x->bias != LCS_BIAS_NONE)
-        x->starts[++x->count] = x->rows;
+        x->starts[++x->count] = x->height;
     memset(x->of_feature, 0xff, x->source.features * sizeof *x->of_feature);
     for (int pass = 0; pass < 2; pass++) {
         bool full = pass == 0;
@@ -51,7 +51,7 @@ static void assign_columns(lcs_columns *x, const tally *tallies) {
                 continue;
             if (full && x->bias == LCS_BIAS_FREE)
                 x->centers[x->count] = center_of(t, x->source.count);
-            x->starts[x->count + 1] = x->starts[x->count] + (full ? x->rows : t->stored);
+            x->starts[x->count + 1] = x->starts[x->count] + (full ? x->height : t->stored);
             x->of_feature[j] = (uint32_t)x->count++;
         }
         x->full = full ? x->count : x->full;
@@ -65,7 +65,7 @@ static void copy_values(lcs_columns *x, size_t *filled) {
             size_t j = x->of_feature[lcs_row_feature(row, k)];
             double value = lcs_row_value(row, k);
             if (j < x->full) {
-                x->values[j * x->rows + i] = value;
+                x->values[j * x->height + i] = value;
             } else if (j != LCS_NO_COLUMN && value != 0) {
                 size_t at = x->starts[j] + filled[j]++;
                 x->values[at] = value;
@@ -76,7 +76,7 @@ static void copy_values(lcs_columns *x, size_t *filled) {
     for (size_t j = 0; j < x->full; j++) {
         double shift = j == 0 && x->bias != LCS_BIAS_NONE ? 1 : -x->centers[j];
         for (size_t i = 0; i < x->source.count; i++)
-            x->values[j * x->rows + i] += shift;
+            x->values[j * x->height + i] += shift;
     }
 }
 
@@ -109,7 +109,8 @@ static lcs_status fill(lcs_columns *x, lcs_pool *pool, lcs_pool *scratch, lcs_er
 
 lcs_status lcs_columns_make(lcs_rows rows, lcs_bias bias, lcs_pool *pool, lcs_columns *columns,
                             lcs_error *error) {
-    *columns = (lcs_columns){.source = rows, .bias = bias, .rows = lcs_columns_height(rows.count)};
+    *columns =
+        (lcs_columns){.source = rows, .bias = bias, .height = lcs_columns_height(rows.count)};
     lcs_pool scratch = {0};
     lcs_status status = fill(columns, pool, &scratch, error);
     lcs_pool_free(&scratch);

@@ -12,7 +12,7 @@
 typedef struct {
     lcs_rows source;
     lcs_bias bias;
-    size_t rows; /* see lcs_columns_height */
+    size_t height; /* see lcs_columns_height */
     size_t count, full;
     uint32_t *of_feature;
     double *centers; /* taken from each full column, which a free bias makes up for */

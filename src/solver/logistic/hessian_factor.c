@@ -62,11 +62,11 @@ static face_size measure_face(const lcs_logistic_state *self) {
 static double product_cost(const lcs_logistic_state *self, face_size size) {
     double width = (double)self->softmax.width;
     return size.full_values * (0.12 + 0.6 / width) + 2 * size.sparse_values +
-           2 * width * (double)self->x.rows + 20 * (double)self->entries;
+           2 * width * (double)self->x.height + 20 * (double)self->entries;
 }
 
 static double term_cost(const lcs_logistic_state *self, face_size size) {
-    double sparse = (double)lcs_columns_sparse_values(&self->x) / (double)self->x.rows;
+    double sparse = (double)lcs_columns_sparse_values(&self->x) / (double)self->x.height;
     return 10 + size.full * (1.5 + 0.03 * size.full) + sparse * (5 + size.full + 0.7 * sparse);
 }
 
@@ -80,7 +80,7 @@ static double pair_count(const lcs_logistic_state *self, lcs_factor_kind kind) {
 static double term_count(const lcs_logistic_state *self, lcs_factor_kind kind, face_size size) {
     double terms = self->factor.thoroughness *
                    fmax(size.order, 0.25 * product_cost(self, size) / term_cost(self, size));
-    return fmin(terms, pair_count(self, kind) * (double)self->x.rows);
+    return fmin(terms, pair_count(self, kind) * (double)self->x.height);
 }
 
 lcs_logistic_costs lcs_logistic_costs_of(const lcs_logistic_state *self) {
@@ -96,7 +96,7 @@ lcs_logistic_costs lcs_logistic_costs_of(const lcs_logistic_state *self) {
                sum = size.columns * size.columns;
         costs.new_solve[kind] = 0.5 * squares;
         costs.build[kind] = term_count(self, kind, size) * term_cost(self, size) +
-                            pair_count(self, kind) * (2 * (double)self->x.rows + 3 * sum) +
+                            pair_count(self, kind) * (2 * (double)self->x.height + 3 * sum) +
                             3 * squares + 0.01 * (whole ? squares * size.order : size.cubes);
         if (squares > most || sum > most)
             costs.build[kind] = INFINITY;
@@ -138,7 +138,7 @@ static void add_waiting_terms(builder *b) {
     for (size_t c = 0; c < b->full; c++)
         for (size_t t = 0; t < b->waiting; t++)
             b->gathered[c * TERMS_A_PASS + t] =
-                b->root[t] * x->values[b->column[c] * x->rows + b->row[t]];
+                b->root[t] * x->values[b->column[c] * x->height + b->row[t]];
     int full = (int)b->full, terms = (int)b->waiting, most = TERMS_A_PASS, count = (int)b->count;
     const double one = 1;
     dsyrk_("L", "T", &full, &terms, &one, b->gathered, &most, &one, b->sum, &count, 1, 1);
@@ -149,12 +149,12 @@ static void add_waiting_terms(builder *b) {
 
 static lcs_status sum_pair(builder *b, size_t k, size_t l, lcs_error *error) {
     const lcs_softmax *softmax = &b->solver->softmax;
-    const double *p = softmax->chances + k * softmax->rows,
-                 *q = softmax->chances + l * softmax->rows;
+    const double *p = softmax->chances + k * softmax->height,
+                 *q = softmax->chances + l * softmax->height;
     memset(b->sum, 0, b->count * b->count * sizeof *b->sum);
     for (size_t i = 0; i < b->solver->x.source.count; i++) {
         double weight =
-            k == l ? softmax->variances[k * softmax->rows + i] : softmax->share[i] * p[i] * q[i];
+            k == l ? softmax->variances[k * softmax->height + i] : softmax->share[i] * p[i] * q[i];
         if (weight < b->least) {
             b->skipped += weight;
             if (b->skipped < b->least)
@@ -208,10 +208,10 @@ static lcs_status sum_terms(lcs_logistic_state *self, lcs_pool *pool, lcs_error 
             b.column[b.count++] = j;
     }
     double total = 0, terms = term_count(self, kind, size);
-    for (size_t at = 0; at < softmax->width * softmax->rows; at++)
+    for (size_t at = 0; at < softmax->width * softmax->height; at++)
         total += softmax->variances[at];
     /* Where all terms are affordable, only the negligible ones are sampled. */
-    bool all = terms == pair_count(self, kind) * (double)softmax->rows;
+    bool all = terms == pair_count(self, kind) * (double)softmax->height;
     bool couples = kind == LCS_WHOLE_HESSIAN && softmax->width > 1;
     b.least = (couples ? 0.5 : 1) * total / terms / (all ? self->factor.thoroughness : 1);
     for (size_t k = 0; k < softmax->classes; k++) {

@@ -25,8 +25,8 @@ static double base_slope(const lcs_logistic_state *self, size_t j, size_t at) {
 /* One pass over a class. `slopes` is how the step changes its rows' slopes. Returns twice the gain
  * that the moves assure. */
 static double descend_in_class(lcs_logistic_state *self, size_t k, double *slopes) {
-    const double *variances = self->softmax.variances + k * self->x.rows;
-    double *scores = self->step_scores + k * self->x.rows, progress = 0;
+    const double *variances = self->softmax.variances + k * self->x.height;
+    double *scores = self->step_scores + k * self->x.height, progress = 0;
     for (size_t j = 0, at = k * self->x.count; j < self->x.count; j++, at++) {
         if (self->w[at] == 0 && self->step[at] == 0 && fabs(self->gradient[at]) <= l1_of(self, j))
             continue;
@@ -51,7 +51,7 @@ static double descend_in_class(lcs_logistic_state *self, size_t k, double *slope
 
 static double descend(lcs_logistic_state *self) {
     const lcs_softmax *softmax = &self->softmax;
-    size_t rows = softmax->rows;
+    size_t rows = softmax->height;
     const double *chances = lcs_softmax_weighted(softmax, softmax->chances);
     /* `others` is the mean change of a row's scores, without the class in hand. */
     double *others = softmax->spare[0], *slopes = softmax->spare[1], progress = 0;
@@ -131,7 +131,7 @@ static double reach(const lcs_logistic_state *self, size_t j, size_t at, const d
 static bool try_move(lcs_logistic_state *self, const double *slope, const double *direction,
                      double length) {
     double *move = self->spare[0], *scores = self->spare_scores[0], change = 0;
-    size_t count = self->softmax.width * self->x.rows;
+    size_t count = self->softmax.width * self->x.height;
     LCS_FOR_ENTRIES(self, j, at) {
         move[at] = LCS_MIN(length, reach(self, j, at, direction)) * direction[at];
         change += move[at] * (slope[at] + 0.5 * lcs_logistic_ridge(self, j, at) * move[at]);
@@ -170,7 +170,7 @@ static lcs_status solve_face(lcs_logistic_state *self, double forcing, bool *shr
 
 lcs_status lcs_logistic_l1_step(lcs_logistic_state *self, double forcing, lcs_error *error) {
     memset(self->step, 0, self->entries * sizeof *self->step);
-    memset(self->step_scores, 0, self->softmax.width * self->x.rows * sizeof *self->step_scores);
+    memset(self->step_scores, 0, self->softmax.width * self->x.height * sizeof *self->step_scores);
     double progress = descend(self), target = forcing * forcing * progress;
     for (size_t round = 0; round < MAX_ROUNDS && progress > target; round++) {
         /* Passes go on alone for as long as each halves the slopes. */

@@ -63,7 +63,7 @@ static lcs_status start(path *self, lcs_bias bias, bool balanced, lcs_error *err
     LCS_TRY(start_softmax(self, bias, balanced, error));
     LCS_TRY(lcs_columns_make(self->problem->rows, bias, pool, &solver->x, error));
     size_t entries = solver->softmax.width * solver->x.count;
-    size_t scores = solver->softmax.width * solver->x.rows;
+    size_t scores = solver->softmax.width * solver->x.height;
     solver->control = self->problem->control;
     solver->entries = entries;
     solver->w = LCS_NEW(pool, double, entries);

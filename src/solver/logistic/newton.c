@@ -46,7 +46,7 @@ static lcs_status l2_step(lcs_logistic_state *self, double forcing, double gap_w
 /* Returns the share by which the objective fell. */
 static double take_step(lcs_logistic_state *self) {
     lcs_softmax *softmax = &self->softmax;
-    size_t count = softmax->width * softmax->rows;
+    size_t count = softmax->width * softmax->height;
     double *scores = lcs_softmax_weighted(softmax, softmax->scores);
     const double *start = memcpy(self->spare_scores[0], scores, count * sizeof *scores);
     double before = objective_of(self), length = 1;

@@ -16,15 +16,15 @@ enum {
 
 static size_t rows_of_block(const lcs_columns *x, size_t first) {
     size_t rows = BLOCK_VALUES / LCS_MAX(x->full, 1) / LEAST_BLOCK_ROWS * LEAST_BLOCK_ROWS;
-    return LCS_MIN(LCS_MIN(LCS_MAX(rows, LEAST_BLOCK_ROWS), MOST_BLOCK_ROWS), x->rows - first);
+    return LCS_MIN(LCS_MIN(LCS_MAX(rows, LEAST_BLOCK_ROWS), MOST_BLOCK_ROWS), x->height - first);
 }
 
 static lcs_runs block_at(const lcs_columns *x, size_t first) {
-    return (lcs_runs){x->values + first, x->rows, x->full};
+    return (lcs_runs){x->values + first, x->height, x->full};
 }
 
 static lcs_runs scores_at(const lcs_columns *x, const double *scores, size_t width, size_t first) {
-    return (lcs_runs){(double *)scores + first, x->rows, width};
+    return (lcs_runs){(double *)scores + first, x->height, width};
 }
 
 static lcs_runs weights_of(const lcs_columns *x, const double *w, size_t width) {
@@ -42,11 +42,11 @@ static bool suits_blocks(const lcs_columns *x, size_t width, const double *w, co
 
 static void start_scores(const lcs_columns *x, size_t from, const double *w, size_t width,
                          double *scores) {
-    memset(scores, 0, width * x->rows * sizeof *scores);
+    memset(scores, 0, width * x->height * sizeof *scores);
     for (size_t k = 0; k < width; k++)
         for (size_t j = from; j < x->count; j++)
             if (w[k * x->count + j] != 0)
-                lcs_column_axpy(lcs_column_at(x, j), w[k * x->count + j], scores + k * x->rows);
+                lcs_column_axpy(lcs_column_at(x, j), w[k * x->count + j], scores + k * x->height);
 }
 
 static void finish_transposed(const lcs_columns *x, size_t from, const double *y, size_t width,
@@ -56,7 +56,7 @@ static void finish_transposed(const lcs_columns *x, size_t from, const double *y
             if (wanted && !wanted[at])
                 out[at] = 0;
             else if (j >= from)
-                out[at] = lcs_column_dot(lcs_column_at(x, j), y + k * x->rows);
+                out[at] = lcs_column_dot(lcs_column_at(x, j), y + k * x->height);
         }
     }
 }
@@ -64,18 +64,18 @@ static void finish_transposed(const lcs_columns *x, size_t from, const double *y
 void lcs_columns_times(const lcs_columns *x, const double *w, size_t width, double *scores) {
     bool blocks = suits_blocks(x, width, w, NULL);
     start_scores(x, blocks ? x->full : 0, w, width, scores);
-    for (size_t first = 0; blocks && first < x->rows; first += MOST_BLOCK_ROWS)
+    for (size_t first = 0; blocks && first < x->height; first += MOST_BLOCK_ROWS)
         lcs_column_loops_current()->add_product(
-            block_at(x, first), LCS_MIN(MOST_BLOCK_ROWS, x->rows - first), weights_of(x, w, width),
-            scores_at(x, scores, width, first));
+            block_at(x, first), LCS_MIN(MOST_BLOCK_ROWS, x->height - first),
+            weights_of(x, w, width), scores_at(x, scores, width, first));
 }
 
 static void multiply_blocks(const lcs_columns *x, bool squared, const double *y, size_t width,
                             double *out) {
     memset(out, 0, width * x->count * sizeof *out);
-    for (size_t first = 0; first < x->rows; first += MOST_BLOCK_ROWS)
+    for (size_t first = 0; first < x->height; first += MOST_BLOCK_ROWS)
         lcs_column_loops_current()->add_transposed(
-            block_at(x, first), LCS_MIN(MOST_BLOCK_ROWS, x->rows - first), squared,
+            block_at(x, first), LCS_MIN(MOST_BLOCK_ROWS, x->height - first), squared,
             scores_at(x, y, width, first), weights_of(x, out, width));
 }
 
@@ -89,7 +89,7 @@ void lcs_columns_transposed_times(const lcs_columns *x, const double *y, size_t 
 
 void lcs_columns_squares_times(const lcs_columns *x, const double *y, size_t width, double *out) {
     multiply_blocks(x, true, y, width, out);
-    for (size_t k = 0; k < width; k++, y += x->rows, out += x->count) {
+    for (size_t k = 0; k < width; k++, y += x->height, out += x->count) {
         for (size_t j = x->full; j < x->count; j++) {
             lcs_column column = lcs_column_at(x, j);
             double sum = 0;
@@ -106,7 +106,7 @@ void lcs_columns_hessian_times(const lcs_columns *x, const lcs_softmax *softmax,
     size_t width = softmax->width, from = suits_blocks(x, width, v, wanted) ? x->full : 0;
     start_scores(x, from, v, width, scores);
     memset(out, 0, width * x->count * sizeof *out);
-    for (size_t first = 0, rows; first < x->rows; first += rows) {
+    for (size_t first = 0, rows; first < x->height; first += rows) {
         rows = rows_of_block(x, first);
         lcs_runs block = block_at(x, first), own = scores_at(x, scores, width, first);
         block.count = from;

@@ -12,23 +12,23 @@ enum {
     BLOCK = 256 /* rows whose numbers stay in the cache over several passes */
 };
 
-lcs_softmax lcs_softmax_start(size_t rows, size_t classes, lcs_pool *pool) {
+lcs_softmax lcs_softmax_start(size_t height, size_t classes, lcs_pool *pool) {
     size_t width = lcs_scores_per_row(classes);
-    return (lcs_softmax){.rows = rows,
+    return (lcs_softmax){.height = height,
                          .classes = classes,
                          .width = width,
-                         .class_of = LCS_NEW(pool, uint16_t, rows),
-                         .share = LCS_NEW(pool, double, rows),
-                         .scores = LCS_NEW(pool, double, (classes * rows)),
-                         .chances = LCS_NEW(pool, double, (classes * rows)),
-                         .slopes = LCS_NEW(pool, double, (width * rows)),
-                         .variances = LCS_NEW(pool, double, (width * rows)),
-                         .spare = {LCS_NEW(pool, double, rows), LCS_NEW(pool, double, rows)}};
+                         .class_of = LCS_NEW(pool, uint16_t, height),
+                         .share = LCS_NEW(pool, double, height),
+                         .scores = LCS_NEW(pool, double, (classes * height)),
+                         .chances = LCS_NEW(pool, double, (classes * height)),
+                         .slopes = LCS_NEW(pool, double, (width * height)),
+                         .variances = LCS_NEW(pool, double, (width * height)),
+                         .spare = {LCS_NEW(pool, double, height), LCS_NEW(pool, double, height)}};
 }
 
 /* A row's own class is kept out of the sum, so that a loss and a slope near 0 keep their digits. */
 static double evaluate_block(lcs_softmax *self, size_t first, size_t count) {
-    size_t rows = self->rows, skipped = self->classes - self->width;
+    size_t rows = self->height, skipped = self->classes - self->width;
     const double *scores = self->scores + first, *share = self->share + first;
     const uint16_t *class_of = self->class_of + first;
     double *chances = self->chances + first, loss = 0;
@@ -76,13 +76,13 @@ static double evaluate_block(lcs_softmax *self, size_t first, size_t count) {
 
 void lcs_softmax_evaluate(lcs_softmax *self) {
     self->loss = 0;
-    for (size_t first = 0; first < self->rows; first += BLOCK)
-        self->loss += evaluate_block(self, first, LCS_MIN(BLOCK, self->rows - first));
+    for (size_t first = 0; first < self->height; first += BLOCK)
+        self->loss += evaluate_block(self, first, LCS_MIN(BLOCK, self->height - first));
 }
 
 void lcs_softmax_curve_rows(const lcs_softmax *self, size_t from, size_t to, const double *change,
                             double *out) {
-    size_t rows = self->rows;
+    size_t rows = self->height;
     if (self->width == 1) {
         for (size_t i = from; i < to; i++)
             out[i] = self->variances[i] * change[i];

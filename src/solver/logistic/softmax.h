@@ -7,7 +7,8 @@
 /* Arrays hold one class after another. Only the last `width` classes have weights: with two
  * classes, the first always scores 0. */
 typedef struct {
-    size_t rows, classes, width;
+    size_t height; /* the rows, and some that weigh nothing: see lcs_columns_height */
+    size_t classes, width;
     uint16_t *class_of;
     double *share;     /* each row's weight in the mean */
     double *scores;    /* for every class */
@@ -19,11 +20,11 @@ typedef struct {
 } lcs_softmax;
 
 /* The caller checks the pool, and then fills `class_of` and `share`. */
-lcs_softmax lcs_softmax_start(size_t rows, size_t classes, lcs_pool *pool);
+lcs_softmax lcs_softmax_start(size_t height, size_t classes, lcs_pool *pool);
 
 /* Of an array for every class, the part for those that have weights. */
 static inline double *lcs_softmax_weighted(const lcs_softmax *self, double *array) {
-    return array + (self->classes - self->width) * self->rows;
+    return array + (self->classes - self->width) * self->height;
 }
 
 /* Sets all that follows from the scores. */
@@ -34,7 +35,7 @@ void lcs_softmax_curve_rows(const lcs_softmax *self, size_t from, size_t to, con
                             double *out);
 
 static inline void lcs_softmax_curve(const lcs_softmax *self, const double *change, double *out) {
-    lcs_softmax_curve_rows(self, 0, self->rows, change, out);
+    lcs_softmax_curve_rows(self, 0, self->height, change, out);
 }
 
 #endif

@@ -16,7 +16,7 @@
 #include "solver/kernel/gram.h"
 
 enum {
-    LEAST_PACK = 4 * LCS_LANES /* fewer steps would not repay a collective call */
+    LEAST_PACK = 4 * LCS_PANEL_ROWS /* fewer steps would not repay a collective call */
 };
 
 typedef struct {
@@ -81,10 +81,10 @@ static void advance_with_whole_matrix(void *state, const uint32_t *draws, size_t
 
 /* Entries as the Gram matrix would store them. */
 static void rounded_entries(const packed_run *self, const lcs_prepared *rows, size_t first,
-                            size_t count, lcs_line *tile) {
+                            size_t count, lcs_lanes *tile) {
     lcs_kernel_panel_entries(self->panel, rows, first, count, tile);
     for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < LCS_LANES; j++)
+        for (size_t j = 0; j < LCS_PANEL_ROWS; j++)
             tile[i].lane[j] = (float)tile[i].lane[j];
 }
 
@@ -93,7 +93,7 @@ static size_t take_strip(packed_run *self, const uint32_t *draws, const double *
                          size_t count) {
     const lcs_row *rows = self->method->rows.row;
     const lcs_kernel_loops *loops = self->panel->loops;
-    lcs_line g_now = {0}, tile[LCS_TILE];
+    lcs_lanes g_now = {0}, tile[LCS_TILE];
     self->strip.count = 0;
     for (size_t k = 0; k < count; k++) {
         lcs_prepared_add(&self->strip, &rows[draws[k]]);
@@ -125,8 +125,8 @@ static void advance_in_packs(void *state, const uint32_t *draws, size_t count) {
             gathered[k] = lcs_owns_row(self->own, draws[k]) ? self->g[draws[k]] : 0;
         lcs_collective_sum(self->control, gathered + done, count - done);
         while (done < count && !lcs_iterate_needs_folding(&self->method->w))
-            done +=
-                take_strip(self, draws + done, gathered + done, LCS_MIN(LCS_LANES, count - done));
+            done += take_strip(self, draws + done, gathered + done,
+                               LCS_MIN(LCS_PANEL_ROWS, count - done));
         end_pack(self);
     }
 }
@@ -155,7 +155,7 @@ static lcs_status run(const lcs_problem *problem, lcs_subgradient *method, lcs_p
                        .own = lcs_own_rows_of(control, rows.count),
                        .g = LCS_NEW(pool, double, rows.count),
                        .moved_rows = lcs_prepared_start(LCS_MAX_DRAWS, pool),
-                       .strip = lcs_prepared_start(LCS_LANES, pool),
+                       .strip = lcs_prepared_start(LCS_PANEL_ROWS, pool),
                        .panel = lcs_kernel_panel_new(kernel, rows, pool)};
     lcs_status status = lcs_pool_check(pool, error);
     if (status == LCS_OK)
