@@ -22,7 +22,7 @@ def cells(*columns):
 
 @pytest.mark.parametrize("text", [
     "size,accuracy\n100,0.625\n1000,0.75\n",
-    gzip.compress(b"size,accuracy\n100,0.625\n1000,0.75\n"),
+    gzip.compress(b"size,accuracy\n100,0.625\n1000,0.75\n", mtime=0),
     "train_size\tTest accuracy (%)\r\n100\t62.5\r\n1e3\t75\r\n".encode("utf-16"),
     "My size study\n\nsize;accuracy\n100;0,625\n1.000;0,75\n",
     'size,accuracy\n100,62.5%\n"1,000",75 %\n',
