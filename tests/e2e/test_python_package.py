@@ -270,6 +270,34 @@ def test_messages_speak_of_the_users_columns_and_learners(changes, words, capsys
     assert "npz" not in str(error.value) + capsys.readouterr().err
 
 
+def test_slips_in_labels_and_groups_are_warned_of(capsys):
+    table = pd.DataFrame(X, index=range(1000, 1120))
+    y = pd.Series(["Stay", "stay", "go"] * 39 + ["go", "go", "Fraud"], table.index)
+    groups = pd.Series(["P1 ", "p1", *map(str, range(118))], table.index[::-1])
+    accuracy(RIDGE, table, y, groups=groups)
+    told = capsys.readouterr().err
+    for words in ("'Stay' and 'stay' in y", "'P1 ' and 'p1' in groups", "groups.loc[X.index]",
+                  "such as 'Fraud', ", "another class in y"):
+        assert words in told
+    assert "y.loc" not in told and "relabel" not in told
+    with pytest.raises(lcsweep.InputError, match="y has no value in row 1119"):
+        accuracy(RIDGE, table, y.mask(y == "Fraud"))
+
+
+def test_a_pipeline_that_picks_columns_is_compared_with_one_that_scales_them():
+    from sklearn.compose import make_column_transformer
+    from sklearn.linear_model import RidgeClassifier
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    table = visits()[["site", "crp", "outcome"]]
+    picker = make_pipeline(make_column_transformer(("passthrough", ["crp"])), RidgeClassifier())
+    both = accuracy({"picker": picker, "lda": "lda",
+                     "scaled": make_pipeline(StandardScaler(), RidgeClassifier())}, table, "outcome")
+    np.testing.assert_array_equal(
+        both[:, 2:], accuracy(RidgeClassifier(), table, "outcome", scale="standard"))
+
+
 def test_an_estimator_that_would_lose_its_columns_is_told_why():
     from sklearn.compose import make_column_transformer
     from sklearn.pipeline import make_pipeline

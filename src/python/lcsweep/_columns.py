@@ -9,7 +9,7 @@ from typing import Any, Sequence
 
 import numpy as np
 
-from ._program import InputError
+from ._program import InputError, tell
 
 MOST_DENSE_LEVELS = 200  # with more one-hot columns than this, a dense copy is nearly all waste
 MICROSECONDS_A_DAY = 86400e6
@@ -215,8 +215,24 @@ def encode(X: Any, missing: str) -> tuple[Any, Form]:
     return rows, Form(None, array.shape[1:], array.dtype, columns)
 
 
+def index_of(values: Any) -> Any:
+    """The names of the rows of a Series or a DataFrame, or else None."""
+    return values.index if hasattr(values, "iloc") else None
+
+
+def warn_of_spellings(distinct: Any, name: str) -> None:
+    first: dict[str, Any] = {}
+    pairs = [(earlier, value) for value in np.asarray(distinct).tolist()
+             if (earlier := first.setdefault(str(value).strip().casefold(), value)) is not value]
+    if pairs:
+        tell(f"warning: {pairs[0][0]!r} and {pairs[0][1]!r} in {name} are two "
+             + ("classes" if name == "y" else "groups, so one may be trained on and the other "
+                "tested") + f"; spell them alike if they are one (such pairs: {len(pairs)})")
+
+
 def number_values(values: Any, name: str, count: int) -> tuple[Any, Any]:
     """The distinct values in order, and each row's number among them."""
+    index = index_of(values)
     values = np.asarray(values)
     if values.shape not in ((count,), (count, 1)):
         raise InputError(f"{name} has the shape {values.shape}, but X has {count} rows; give one "
@@ -227,7 +243,10 @@ def number_values(values: Any, name: str, count: int) -> tuple[Any, Any]:
         import pandas
         numbers, distinct = pandas.factorize(values.reshape(count), sort=True)
     if (numbers < 0).any():
-        raise InputError(f"{name} has no value in row {np.argmin(numbers)}; leave such rows out")
+        row = np.argmin(numbers)
+        raise InputError(f"{name} has no value in row {row if index is None else index[row]}; "
+                         "leave such rows out")
+    warn_of_spellings(distinct, name)
     return np.asarray(distinct), numbers.astype(np.int64)
 
 

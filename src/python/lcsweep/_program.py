@@ -56,6 +56,10 @@ class Interrupted(KeyboardInterrupt):
     results: Results | None = None
 
 
+def tell(line: str) -> None:
+    print(line, file=sys.stderr)
+
+
 def find_program() -> str:
     name = os.environ.get("LCSWEEP") or "lcsweep"
     path = shutil.which(name)

@@ -27,7 +27,8 @@ DEFAULT_SIZES = 8  # enough for a curve's shape, and for `fit`
 SMALLEST_DEFAULT_SIZE = 10
 DEFAULT_HOLDOUT = 0.25  # the program's
 AS_MATRIX = ("with {key}, estimators get a plain matrix in place of a table that has text or gaps, "
-             "and numbers in place of times. Leave out {key} and put a scaler in the pipeline")
+             "and numbers in place of times. Leave out {key}, and put a scaler in the pipeline of "
+             "each estimator that needs one, as in make_pipeline(StandardScaler(), LinearSVC())")
 
 
 def block_of_label(label: str) -> dict[str, Any]:

@@ -2,14 +2,13 @@
 from __future__ import annotations
 
 import difflib
-import sys
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ._advice import ask_init
-from ._columns import is_frame, is_sparse, is_text, is_time
-from ._program import Error, InputError
+from ._columns import index_of, is_frame, is_sparse, is_text, is_time
+from ._program import Error, InputError, tell
 
 FILE_KEYS = {
     "train": "pass the rows as X",
@@ -22,10 +21,6 @@ class Data(NamedTuple):
     y: Any
     groups: Any
     onehot: list[Any]  # the names of the columns that the user wants coded
-
-
-def tell(line: str) -> None:
-    print(line, file=sys.stderr)
 
 
 def as_list(value: Any) -> list[Any]:
@@ -58,6 +53,14 @@ def without_marks(series: Any, marks: list[Any]) -> Any:
         return series
 
 
+def warn_of_other_index(X: Any, values: Any, name: str) -> None:
+    ours, theirs = index_of(X), index_of(values)
+    if ours is not None and theirs is not None and len(ours) == len(theirs) \
+            and not ours.equals(theirs):
+        tell(f"warning: {name} and X have different indexes, but their rows are paired by "
+             f"position; to pair them by index, pass {name}.loc[X.index]")
+
+
 def take_keys(X: Any, y: Any, groups: Any, keys: dict[str, Any]) -> Data:
     """Removes from `keys` those that it has carried out."""
     for key in FILE_KEYS.keys() & keys.keys():
@@ -70,6 +73,7 @@ def take_keys(X: Any, y: Any, groups: Any, keys: dict[str, Any]) -> Data:
             raise InputError(f"{argument} and {key} say the same thing; give one of them")
         argument, given = (argument, given) if named is None else (key, named)
         if not np.isscalar(given):
+            warn_of_other_index(X, given, argument)
             return given
         unwanted.extend(names_in(X, argument, given))
         return X[given]

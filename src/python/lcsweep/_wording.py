@@ -46,6 +46,8 @@ class Wording:
                 line = re.sub(r"\bX\[(\d+), (\d+)\]", self.cell, line)
                 line = re.sub(r"\bfeature (\d+)", self.feature, line)
                 line = re.sub(r"(column (?:'[^']*'|\d+))(, \1\b|, \1(?<='))+", r"\1", line)
+                line = re.sub(r"'#\d+ ('.*?'|\".*?\"|[^']*)'", r"\1", line)  # see class_names
+                line = line.replace(" with relabel", " in y")
             line = re.sub(r"'([^']*)' failed on '([^']*)'", self.failure, line)
         line = re.sub(r"(?<!=)\bdata-\w+\.npz: ", "", line)
         return re.sub(r"(?<!=)\bdata-\w+\.npz", "X", line)
