@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from analysis_data import numbers
-from driver import DATA, ROOT, csv_rows, lcsweep
+from driver import DATA, ROOT, csv_rows, lcsweep, run_sweep
 from test_pictures import BLUE, plot, report
 
 sys.path.insert(0, str(ROOT / "jobs" / "forecast"))
@@ -150,3 +150,12 @@ def test_the_report_opens_with_its_findings():
                      "worse for “peak” (by 7.", "from 100 to 200 rows, and then it rises again",
                      "(16000), “late” is forecast to reach", "another curve has a small dip"):
         assert sentence in findings
+    assert "a guide only" not in findings
+
+
+def test_a_finding_says_when_its_forecast_was_not_calibrated():
+    run_sweep({"sources": ["random8 n=99"], "learners": ["lda"], "sizes": [20, 40, 80, 160],
+               "seeds": 4, "record": ["balanced_accuracy"]})
+    findings = report("out.h5").text.partition("Brackets hold")[0]
+    assert findings.count("is forecast") == 2 and findings.count("a guide only") == 1
+    assert "not been calibrated on balanced accuracy" in findings

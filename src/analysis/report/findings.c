@@ -206,6 +206,10 @@ static void say_forecast(writer *w) {
     lcs_text_add(&w->sentence, gain <= LCS_NEGLIGIBLE_SCORE ? ", which is no gain."
                                : sure                       ? "."
                                       : "; the interval also allows for none.");
+    if (!lcs_curve_forecast_is_calibrated(&w->query->quantity))
+        lcs_text_printf(&w->sentence,
+                        " That interval is a guide only: it has not been calibrated on %s.",
+                        w->metric);
 }
 
 static void say_doubts(writer *w, size_t source) {
@@ -376,7 +380,8 @@ lcs_status lcs_findings_write(lcs_query *query, lcs_text *page, lcs_error *error
     add_lists(query, lists, folded, page);
     lcs_caption(LCS_HTML, page,
                 "Brackets hold %g%% intervals%s. A win is corrected for the number of sizes and of "
-                "pairs of learners, and a dip for the sizes of its own curve.",
+                "pairs of learners, and a dip for the sizes of its own curve. 'lcsweep compare' "
+                "tests one pair alone, and so may find more wins.",
                 100 * query->level, lcs_scope_phrase(query));
     query->scope = (lcs_scope){0};
     for (size_t s = 0; s < sources; s++)

@@ -9,6 +9,10 @@ static const lcs_estimate NONE = {NAN, NAN, NAN};
 /* A backtest reaches as far as it can up to this, which is near the usual reach. */
 static const double BACKTEST_REACH = 8;
 
+bool lcs_curve_forecast_is_calibrated(const lcs_quantity *quantity) {
+    return quantity->variable == LCS_ACCURACY || strcmp(quantity->name, "auc") == 0;
+}
+
 lcs_status lcs_curve_forecast_create(lcs_query *query, lcs_curve_forecast *curve,
                                      lcs_error *error) {
     const lcs_quantity *quantity = &query->quantity;
@@ -18,7 +22,7 @@ lcs_status lcs_curve_forecast_create(lcs_query *query, lcs_curve_forecast *curve
                         quantity->title);
     *curve = (lcs_curve_forecast){
         .points = LCS_NEW(query->pool, lcs_curve_point, query->picked.sizes.count)};
-    if (quantity->variable != LCS_ACCURACY && strcmp(quantity->name, "auc") != 0)
+    if (!lcs_curve_forecast_is_calibrated(quantity))
         lcs_query_note(query,
                        "The forecast's interval was calibrated on accuracy and checked on AUC, but "
                        "not on %s; judge it by the backtest.",

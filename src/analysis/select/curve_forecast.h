@@ -18,6 +18,9 @@ typedef struct {
     lcs_forecast forecast;
 } lcs_curve_forecast;
 
+/* Has the interval been tried on real curves of this quantity? */
+bool lcs_curve_forecast_is_calibrated(const lcs_quantity *quantity);
+
 /* Fails if the query's quantity is no score. */
 lcs_status lcs_curve_forecast_create(lcs_query *query, lcs_curve_forecast *curve, lcs_error *error);
 
