@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "cli/command.h"
+#include "data/span.h"
 
 static lcs_status find_option(const lcs_command *command, const char *word, lcs_pool *pool,
                               const lcs_option **found, lcs_error *error) {
@@ -43,6 +44,7 @@ lcs_status lcs_args_parse(const lcs_command *command, int argc, char **argv, lcs
     args->operands = LCS_NEW(args->pool, char *, (size_t)argc);
     args->given = LCS_NEW(args->pool, lcs_given_option, (size_t)argc);
     LCS_TRY(lcs_pool_check(args->pool, error));
+    static const char *const answers[] = {"true", "false", "yes", "no", NULL};
     bool options_ended = false;
     for (int i = 1; i < argc; i++) {
         char *word = argv[i];
@@ -63,6 +65,8 @@ lcs_status lcs_args_parse(const lcs_command *command, int argc, char **argv, lcs
             return LCS_FAIL(error, LCS_BAD_INPUT, "%s needs a value, %s", word, option->value);
         if (option->value && !option->repeats && lcs_args_has(args, option->name))
             return LCS_FAIL(error, LCS_BAD_INPUT, "--%s is given twice; keep one", option->name);
+        if (!option->value && i + 1 < argc && lcs_span_is_among(lcs_span_of(argv[i + 1]), answers))
+            args->misread_flag = (lcs_given_option){option->name, argv[i + 1]};
         const char *value = !option->value ? "" : equals ? equals + 1 : argv[++i];
         args->given[args->given_count++] = (lcs_given_option){option->name, value};
     }

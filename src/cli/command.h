@@ -26,7 +26,8 @@ typedef struct {
     size_t operand_count;
     lcs_given_option *given;
     size_t given_count;
-    lcs_pool *pool; /* freed when the command returns */
+    lcs_given_option misread_flag; /* with the word after it, if that looks like its value */
+    lcs_pool *pool;                /* freed when the command returns */
 } lcs_args;
 
 /* Adds what is to be printed to `out`. */

@@ -103,6 +103,18 @@ static lcs_status extend_list(advising *a, const char *key, lcs_seeming from, lc
     return found ? set_key(a, key, value, why) : LCS_OK;
 }
 
+static void warn_of_lost_values(advising *a) {
+    for (size_t c = 0; c < a->guesses.count; c++) {
+        const lcs_column_guess *column = &a->guesses.columns[c];
+        if (column->lost_value)
+            lcs_warn(&a->dataset.notes, a->data.file[LCS_TRAIN_PART],
+                     "'%.*s' in column %.*s is no number, so it is listed in na and counts as "
+                     "missing; if it is a measurement, write a number in its place",
+                     LCS_SHOWN(lcs_span_of(column->lost_value)),
+                     LCS_SHOWN(lcs_span_of(column->name)));
+    }
+}
+
 static lcs_status decide_columns(advising *a) {
     const lcs_guesses *guesses = &a->guesses;
     LCS_TRY(choose(a, "label", guesses->columns[guesses->label].name,
@@ -111,6 +123,7 @@ static lcs_status decide_columns(advising *a) {
     LCS_TRY(extend_list(a, "onehot", LCS_SEEMS_CATEGORY, LCS_SEEMS_CATEGORY));
     if (!guesses->marks_reason)
         return LCS_OK;
+    warn_of_lost_values(a);
     lcs_text marks = {0};
     for (size_t k = 0; k < guesses->marks.count; k++)
         lcs_list_add(&marks, guesses->marks.name[k]);
@@ -276,7 +289,8 @@ static lcs_status decide_rows(advising *a) {
         LCS_TRY(lcs_dataset_group_twins(&a->dataset, a->error));
         *matrix = a->dataset.part[LCS_TRAIN_PART];
     }
-    LCS_TRY(choose(a, "stratify", "true", "every size keeps the ratio of the classes"));
+    LCS_TRY(choose(a, "stratify", "true",
+                   "every size keeps the ratio of the classes, as nearly as it can"));
     lcs_ranges ranges;
     LCS_TRY(lcs_ranges_find(&a->data, scratch, &ranges, a->error));
     doubt_giveaways(a, &ranges);

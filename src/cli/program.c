@@ -46,6 +46,15 @@ static bool asks_for_help(const char *word) {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
+static lcs_status run_command(const lcs_command *command, int argc, char **argv, lcs_args *args,
+                              lcs_error *error) {
+    LCS_TRY(lcs_args_parse(command, argc, argv, args, error));
+    /* It may fail on some nodes only, so ranks do it together, in lcs_world_start. */
+    if (!command->uses_ranks || !lcs_world_was_launched())
+        LCS_TRY(lcs_runtime_start(error));
+    return command->run ? command->run(args, error) : lcs_analyse(args, command->analyse, error);
+}
+
 static lcs_status dispatch(int argc, char **argv, lcs_pool *pool, bool *uses_ranks,
                            lcs_error *error) {
     if (argc < 2)
@@ -77,11 +86,14 @@ static lcs_status dispatch(int argc, char **argv, lcs_pool *pool, bool *uses_ran
     }
     lcs_args args = {.pool = pool};
     *uses_ranks = command->uses_ranks;
-    LCS_TRY(lcs_args_parse(command, argc - 1, argv + 1, &args, error));
-    /* It may fail on some nodes only, so ranks do it together, in lcs_world_start. */
-    if (!command->uses_ranks || !lcs_world_was_launched())
-        LCS_TRY(lcs_runtime_start(error));
-    return command->run ? command->run(&args, error) : lcs_analyse(&args, command->analyse, error);
+    lcs_status status = run_command(command, argc - 1, argv + 1, &args, error);
+    lcs_given_option flag = args.misread_flag;
+    if (status != LCS_OK && flag.name && strstr(error->message, flag.value))
+        lcs_error_prefix(
+            error,
+            "--%s takes no value, so give it alone or leave it out. '%s' was read as an argument: ",
+            flag.name, flag.value);
+    return status;
 }
 
 int lcs_main(int argc, char **argv) {

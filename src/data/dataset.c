@@ -131,6 +131,7 @@ static lcs_status finish(lcs_reader *reader, const char *path, lcs_error *error)
         LCS_TRY(lcs_groups_settle(matrix, reader->groups.count,
                                   lcs_config_is(reader->keys, "duplicates", "group"), error));
     }
+    LCS_TRY(lcs_groups_check_names(&reader->groups, lcs_data_name(path), &dataset->notes, error));
     return dataset->notes.failed ? lcs_out_of_memory(error) : LCS_OK;
 }
 

@@ -2,7 +2,9 @@
 #ifndef LCS_DATA_GROUPS_H
 #define LCS_DATA_GROUPS_H
 
+#include "core/text.h"
 #include "data/matrix.h"
+#include "data/names.h"
 
 /* A row that its file gives no group is a group of its own. */
 #define LCS_NO_GROUP UINT32_MAX
@@ -10,5 +12,9 @@
 /* With `named_groups`, each row holds a number below `names`, or LCS_NO_GROUP. With `joins_twins`,
  * rows with equal features join their groups into one. Afterwards the groups count from 0. */
 lcs_status lcs_groups_settle(lcs_matrix *matrix, size_t names, bool joins_twins, lcs_error *error);
+
+/* Warns of names that may be two spellings of one group, such as P7 and p7, or 007 and 7.0. */
+lcs_status lcs_groups_check_names(const lcs_names *names, const char *file, lcs_text *notes,
+                                  lcs_error *error);
 
 #endif

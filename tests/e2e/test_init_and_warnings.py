@@ -157,3 +157,38 @@ def test_a_name_that_is_not_utf8_is_refused():
     write_columns({"x": [1, 2, 3, 4], "label": [0, 1, 0, 1]}, name)
     assert b"not UTF-8" in lcsweep("init", name, status=2, text=False).stderr
     assert not Path("sweep.yaml").exists()
+
+
+@pytest.mark.parametrize("first, second, alike", [
+    ("P7", "p7", True), ("007", "7", True), ("Émile", "émile", True), ("1.1", "1.10", False),
+    ("70", "7", False), ("90071992547409921", "90071992547409922", False)])
+def test_two_spellings_of_one_group_are_warned_of(first, second, alike):
+    rng = numpy.random.default_rng(0)
+    write_columns({"who": [first, second, *(f"g{k}" for k in range(38))] * 3, **noise(rng, 120),
+                   "label": rng.integers(0, 2, 120)})
+    told = warnings_on("group=who")
+    assert [f"'{first}' and '{second}' are two groups" in line for line in told] == [True] * alike
+
+
+def test_a_bound_among_numbers_does_not_become_a_gap_in_silence():
+    rng = numpy.random.default_rng(0)
+    write_columns({"dose": [v if v < 190 else ">200" for v in rng.integers(0, 200, 300)],
+                   "age": [v if v < 85 else "unknown" for v in rng.integers(0, 90, 300)],
+                   "label": rng.integers(0, 2, 300)})
+    (told,) = warnings_in(init("data.csv")[2])
+    assert "'>200' in column dose" in told
+
+
+@pytest.mark.parametrize("form", ["{},63 €", "1.{},63\u00a0€", "-$1,{}.50", "1 {} CHF", "{} µg/l"])
+def test_init_passes_over_amounts_and_a_last_column_of_rare_comments(form):
+    rng = numpy.random.default_rng(0)
+    write_columns({**noise(rng, 300), "paid": [form.format(v) for v in rng.integers(100, 999, 300)],
+                   "plan": rng.choice(list("abc"), 300),
+                   "remark": rng.choice(["", "called", "late"], 300, p=[0.9, 0.05, 0.05])})
+    source, _, told = init("data.csv")
+    assert (source["label"], source["ignore"]) == ("plan", ["paid"]) and "with units" in told
+
+
+def test_a_value_after_a_flag_is_named_as_the_fault():
+    write_columns({"x": range(20), "label": [0, 1] * 10})
+    assert "--stratify takes no value" in refusal("data.csv", "--stratify", "true")

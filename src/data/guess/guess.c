@@ -103,11 +103,15 @@ static lcs_seeming judge(const guessing *g, size_t c) {
     return holds_numbers(g, c) ? judge_numbers(g, c) : judge_words(g, c);
 }
 
+static bool is_mostly_filled(const guessing *g, size_t c) {
+    return 2 * g->sample->columns[c].gaps < g->sample->rows;
+}
+
 static bool could_be_label(const guessing *g, size_t c) {
     const lcs_column_profile *p = &g->profiles[c];
     return g->roles[c] == LCS_COLUMN_NUMBER && g->guesses->columns[c].seems < LCS_SEEMS_EMPTY &&
            p->levels >= 2 && p->levels <= MOST_CLASSES && (p->whole || p->levels == 2) &&
-           2 * g->sample->columns[c].gaps < g->sample->rows;
+           is_mostly_filled(g, c);
 }
 
 static size_t last_in_use(const guessing *g) {
@@ -116,8 +120,9 @@ static size_t last_in_use(const guessing *g) {
         lcs_seeming seems = g->guesses->columns[c].seems;
         /* Many classes look like text, but for repeating. */
         bool repeats = 2 * g->profiles[c].levels <= g->profiles[c].filled;
+        bool usable = seems < LCS_SEEMS_EMPTY || (seems == LCS_SEEMS_TEXT && repeats);
         if (g->roles[c] == LCS_COLUMN_NUMBER && seems != LCS_SEEMS_EMPTY &&
-            (last == LCS_ABSENT || seems < LCS_SEEMS_EMPTY || (seems == LCS_SEEMS_TEXT && repeats)))
+            (last == LCS_ABSENT || (usable && is_mostly_filled(g, c))))
             last = c;
     }
     return last;
@@ -141,7 +146,8 @@ static size_t choose_label(const guessing *g, const char **reason) {
             return c;
         passed += g->guesses->columns[c].seems == LCS_SEEMS_NUMBER;
     }
-    *reason = "the last column";
+    *reason =
+        last + 1 == g->sample->width ? "the last column" : "the last column that could be one";
     return last;
 }
 
@@ -225,6 +231,13 @@ static bool has_heading(const guessing *g, size_t c) {
     return headed > 1;
 }
 
+static const char *first_with_digit(const lcs_names *words, lcs_pool *pool) {
+    for (size_t i = 0; i < words->count; i++)
+        if (strpbrk(words->name[i], "123456789"))
+            return lcs_pool_string(pool, words->name[i]);
+    return NULL;
+}
+
 /* Words among numbers become marks, and NA among codes such as EU and AS ceases to be one. */
 static void choose_marks(const guessing *g, bool may_set_marks) {
     lcs_guesses *guesses = g->guesses;
@@ -245,6 +258,7 @@ static void choose_marks(const guessing *g, bool may_set_marks) {
         add_all(&guesses->marks, &column->marks, is_code ? "NA" : NULL, g->pool);
         if (strays) {
             add_all(&guesses->marks, &column->first_words, NULL, g->pool);
+            guess->lost_value = first_with_digit(&column->first_words, g->pool);
             guesses->marks_reason =
                 "the marks in this file, with the words that stand among numbers";
         }

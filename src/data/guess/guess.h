@@ -28,6 +28,7 @@ typedef struct {
     bool may_be_group, may_be_label;
     int time_order;  /* 1 if it looks like a time that rises down the file, and -1 if it falls */
     double sentinel; /* or NaN */
+    const char *lost_value; /* a word with a digit, such as >200, that became a mark; or NULL */
 } lcs_column_guess;
 
 typedef struct lcs_guesses {

@@ -96,14 +96,20 @@ static void follow_date(lcs_column_sample *own, const double parts[6]) {
     own->dates++;
 }
 
+/* A number, in any country's spelling, with a short unit before or after it. */
 static bool is_amount(lcs_span word) {
-    size_t digits = 0;
-    for (size_t i = 0; i < word.length; i++)
+    enum {
+        LONGEST_UNIT = 5
+    };
+    size_t digits = 0, others = 0;
+    for (size_t i = 0; i < word.length; i++) {
         digits += lcs_is_digit(word.text[i]);
-    bool currency = word.text[0] == '$' || (unsigned char)word.text[0] >= 0x80;
-    return digits > 0 && (currency ? word.length < digits + 7
-                                   : lcs_is_digit(word.text[0]) && word.length < digits + 6 &&
-                                         !lcs_is_digit(word.text[word.length - 1]));
+        others += (word.text[i] & 0xc0) != 0x80 && !strchr("0123456789.,' ", word.text[i]);
+    }
+    const char *start = word.text + (word.length > 1 && word.text[0] == '-');
+    bool unit_first = *start == '$' || (unsigned char)*start >= 0x80;
+    return digits > 0 && others <= LONGEST_UNIT &&
+           (unit_first || (lcs_is_digit(*start) && !lcs_is_digit(word.text[word.length - 1])));
 }
 
 void lcs_sample_set_word(lcs_table_sample *sample, size_t column, lcs_span word) {
