@@ -36,6 +36,7 @@ PEERS = {
 }
 TRAINING_ROWS = {"letter": 18000, "satimage": 5790}
 SEEDS = 25
+ROUNDS = 5  # in which the two sides take turns, since a shared machine's speed drifts
 COSTS = [float(f"{cost:.6g}") for cost in numpy.logspace(-4, 4, 10)]  # LogisticRegressionCV's own
 TUNED = [("satimage", 5790, 2), ("letter", 4096, 1), ("usps", 2048, 1), ("madelon", 2340, 1),
          ("phishing.svm.gz", 9900, 3), ("a1a.t", 27000, 2)]  # with the rows and lcsweep's seeds
@@ -97,9 +98,9 @@ def curves():
         sizes = [size for k in range(200) if (size := int(numpy.ceil(16 * 2 ** (k / 8)))) <= rows]
         split = split_of(source, sizes[-1])
         for learner, (peer, _) in PEERS.items():
-            ours = run({"sources": [source], "learners": [learner], "sizes": sizes,
-                        "seeds": SEEDS}, 1)
-            every.append((ours.cpu / SEEDS, *peer_curve(peer, sizes, *split)))
+            sweep = {"sources": [source], "learners": [learner], "sizes": sizes, "seeds": SEEDS}
+            every.append(numpy.mean([(run(sweep, 1).cpu / SEEDS, *peer_curve(peer, sizes, *split))
+                                     for _ in range(ROUNDS)], axis=0))
             report(f"{name} {learner}", every[-1], 3)
         report(f"{name}, all six", numpy.sum(every[-len(PEERS):], axis=0), 0)
     if every:
