@@ -13,7 +13,6 @@ enum {
     FRAME_ROWS = 15,       /* enough for a median that an outlier does not move */
     DENSE_ADVANTAGE = 5,   /* how much less the screen spends on a value of a dense row */
     CHECK_EVERY = 1 << 12, /* training rows between looks for a stop */
-
     FIRST_STEP = 8,
     ENOUGH_FOUND = 32, /* pairs that wait to be measured; the more, the staler the screen */
     MOST_FOUND = ENOUGH_FOUND + LCS_PANEL_ROWS * LCS_PANEL_ROWS
@@ -250,6 +249,8 @@ static lcs_status measure_found(pass *self, lcs_error *error) {
     const lcs_neighbor_search *search = self->search;
     pair *found = self->found, *offers = found + MOST_FOUND;
     bool finite = true;
+    for (const pair *p = found; p < found + self->found_count; p++)
+        lcs_row_prefetch(&search->rows.row[p->row]);
     for (pair *p = found; p < found + self->found_count; p++) {
         p->distance = squared_distance(self->loops, &self->rows[p->to], &search->rows.row[p->row]);
         finite &= isfinite(p->distance) != 0;
@@ -287,7 +288,7 @@ static void screen(pass *self, size_t first, size_t count) {
         uint32_t lanes = near[row - first] & UINT32_MAX >> (LCS_PANEL_ROWS - self->count);
         if (is_within(self) && row > self->first)
             lanes &= UINT32_MAX << (row - self->first);
-        lcs_row_prefetch(&search->rows.row[row]);
+        __builtin_prefetch(&search->rows.row[row]);
         __builtin_prefetch(self->set->lists + (is_within(self) ? row : 0) * search->wanted.total);
         for (; lanes; lanes &= lanes - 1)
             self->found[self->found_count++] =

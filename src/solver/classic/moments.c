@@ -10,8 +10,7 @@
 #include "solver/train_accuracy.h"
 
 enum {
-    ROWS_A_PASS = 128, /* enough for BLAS to run at full speed */
-
+    ROWS_A_PASS = 128,    /* enough for BLAS to run at full speed */
     CHECK_EVERY = 1 << 12 /* rows between looks for a stop */
 };
 
