@@ -292,8 +292,8 @@ def test_a_pipeline_that_picks_columns_is_compared_with_one_that_scales_them():
 
     table = visits()[["site", "crp", "outcome"]]
     picker = make_pipeline(make_column_transformer(("passthrough", ["crp"])), RidgeClassifier())
-    both = accuracy({"picker": picker, "lda": "lda",
-                     "scaled": make_pipeline(StandardScaler(), RidgeClassifier())}, table, "outcome")
+    scaled = make_pipeline(StandardScaler(), RidgeClassifier())
+    both = accuracy({"picker": picker, "lda": "lda", "scaled": scaled}, table, "outcome")
     np.testing.assert_array_equal(
         both[:, 2:], accuracy(RidgeClassifier(), table, "outcome", scale="standard"))
 
