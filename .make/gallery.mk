@@ -2,5 +2,3 @@
 .PHONY: gallery
 gallery: all
 	LCSWEEP=$(PROGRAM) $(PYTHON) -B jobs/reproduce/gallery.py
-
-reproduce: gallery

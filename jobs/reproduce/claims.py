@@ -115,7 +115,7 @@ def beats_every_c() -> Finding:
     wins = [f"{name}, at {row['source'].split()[1]}" for name, rows in cases.items()
             for row in rows if leads(row)]
     return ("<br>".join(f"{name}: {'; '.join(map(points, rows))}" for name, rows in cases.items()),
-            f"holds only if: {'; '.join(wins)}" if 0 < len(wins) < 6 else verdict(bool(wins)))
+            f"holds only if {'; or '.join(wins)}" if 0 < len(wins) < 6 else verdict(bool(wins)))
 
 
 @claim("Figure 6: SGD's lead over the large-C SVM shrinks as k grows from 1 to 100", "shrinks",

@@ -1,17 +1,19 @@
 """`make gallery`: runs or continues the sweeps of jobs/gallery, and writes results/gallery."""
 import csv
+import inspect
 import math
 import os
+import re
 import shlex
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable
 
 import program
 import theory
-from program import Row, interval, table
-from reproduce import JOBS, RESULTS, absent_data, run
+from claims import FAILS, Finding, leads, verdict
+from program import Row, interval, is_above, percent, table
+from running import JOBS, RESULTS, absent_data, run
 
 OUTPUT = RESULTS / "gallery"
 LCDB = Path(os.environ.get("LCSWEEP_DATA", JOBS / "data")).parent / "curves"
@@ -24,7 +26,7 @@ INTRODUCTION = """\
 
 The field's classic learning curves, and the thesis's question asked fairly. `make gallery` writes
 this page and its figures from the short sweep files in `jobs/gallery`; do not edit them. Errors and
-accuracies are means over seeds, in percent, and leads are in points. Brackets are 95% intervals.
+accuracies are means over seeds, and leads are in percentage points. Brackets are 95% intervals.
 """
 
 
@@ -32,30 +34,42 @@ accuracies are means over seeds, in percent, and leads are in points. Brackets a
 class Exhibit:
     sweep: str
     title: str
+    claim: str
     plot: str
-    describe: Callable[[], str]
+    describe: Callable[[], Finding]  # its docstring introduces the figures on the page
+
+
+@dataclass
+class Shown:
+    """What results/README.md says of an exhibit."""
+    title: str
+    claim: str
+    verdict: str
+    link: str
 
 
 EXHIBITS: list[Exhibit] = []
 
 
-def exhibit(sweep: str, title: str, plot: str) -> Callable[[Callable[[], str]], None]:
-    return lambda describe: EXHIBITS.append(Exhibit(sweep, title, plot, describe))
+def exhibit(sweep: str, title: str, claim: str,
+            plot: str) -> Callable[[Callable[[], Finding]], None]:
+    return lambda describe: EXHIBITS.append(Exhibit(sweep, title, claim, plot, describe))
 
 
 def errors(sweep: str) -> list[Row]:
     return table(f"summary {sweep}.h5 --by-size --variable error")
 
 
-def error_of(sweep: str, *conditions: str) -> str:
+def error_row(sweep: str, *conditions: str) -> Row:
     where = " ".join(f"--where {shlex.quote(condition)}" for condition in conditions)
     (row,) = table(f"summary {sweep}.h5 --by-size --variable error {where}")
-    return interval(row, "mean")
+    return row
 
 
 def wins(rows: list[Row], side: str) -> str:
     sizes = [row["train_size"] for row in rows if row["winner"] == side]
-    return f"at {', '.join(sizes)} rows" if sizes else "at no size"
+    listed = " and ".join(filter(None, [", ".join(sizes[:-1]), *sizes[-1:]]))
+    return f"at {listed} rows" if sizes else "at no size"
 
 
 def import_curves(name: str, curves: list[tuple[str, str, str, float]]) -> None:
@@ -66,63 +80,106 @@ def import_curves(name: str, curves: list[tuple[str, str, str, float]]) -> None:
     program.call(f"import {name}.csv -o {name}.h5")
 
 
-@exhibit("peaking", "Peaking", f"peaking.h5 {MEAN_ERROR} --log none")
-def peaking() -> str:
-    few, equal, many = (error_of("peaking", f"size={size}") for size in (20, 100, 162))
-    return (f"Least squares in 100 features errs on {few} with 20 rows, on {equal} with 100, and "
-            f"on {many} with 162.")
+def worse(high: Row, low: Row) -> bool:
+    return is_above(high, low, "mean")
 
 
-@exhibit("tuned-peak", "Tuning against the peak", f"tuned-peak.h5 {MEAN_ERROR} --log y")
-def tuned_peak() -> str:
+@exhibit("peaking", "Peaking", "Least squares is at its worst where the rows equal the features",
+         f"peaking.h5 {MEAN_ERROR} --log none")
+def peaking() -> Finding:
+    """More rows can make a learner much worse. Least squares is at its worst where the rows equal
+    the features in number, because it then has just enough freedom to fit all of their noise
+    (Duin)."""
+    few, equal, many = (error_row("peaking", f"size={size}") for size in (20, 100, 162))
+    return (f"In 100 features, the error is {percent(few)} with 20 rows, {percent(equal)} with "
+            f"100, and {percent(many)} with 162.",
+            verdict(all(worse(equal, row) for row in errors("peaking") if row != equal)))
+
+
+@exhibit("tuned-peak", "Tuning against the peak", "A tuned penalty removes that peak",
+         f"tuned-peak.h5 {MEAN_ERROR} --log y")
+def tuned_peak() -> Finding:
+    """The peak comes from too weak a penalty, and goes when the penalty is tuned at each size
+    (Nakkiran and others, 2020). The source is the same as above."""
     rows = [row for row in errors("tuned-peak") if row["learner_name"] == "tuned ridge"]
-    means = [float(row["mean"]) for row in rows]
-    rise = max(later - earlier for k, earlier in enumerate(means) for later in means[k:])
-    return (f"At 100 rows the pseudo-inverse errs on "
-            f"{error_of('tuned-peak', 'size=100', 'name=pseudo-inverse')}, and the ridge tuned on "
-            f"those same rows on {error_of('tuned-peak', 'size=100', 'name=tuned ridge')}. The "
-            f"tuned curve's largest rise is {100 * rise:.2f} points.")
+    plain, tuned = (error_row("tuned-peak", "size=100", f"name={name}")
+                    for name in ("pseudo-inverse", "tuned ridge"))
+    rises = any(worse(later, earlier) for k, earlier in enumerate(rows) for later in rows[k:])
+    return (f"At 100 rows the error is {percent(plain)} without a penalty, and {percent(tuned)} "
+            f"with one that is tuned on those same rows. The tuned curve "
+            f"{'still rises' if rises else 'shows no rise'}.",
+            verdict(worse(plain, tuned) and not rises))
 
 
-@exhibit("dipping", "Dipping", f"dipping.h5 {MEAN_ERROR} --log x")
-def dipping() -> str:
-    return (f"The nearest mean errs on {error_of('dipping', 'size=4')} with 4 rows, and on "
-            f"{error_of('dipping', 'size=2048')} with 2,048.")
+@exhibit("dipping", "Dipping", "The nearest mean can get worse with more rows, and stay so",
+         f"dipping.h5 {MEAN_ERROR} --log x")
+def dipping() -> Finding:
+    """A learner that does not suit its data can get worse for good (Loog and Duin, 2012). Here one
+    class lies on both sides of the other, so the two means move together as rows are added."""
+    few, many = (error_row("dipping", f"size={size}") for size in (4, 2048))
+    return (f"The nearest mean's error is {percent(few)} with 4 rows, and {percent(many)} with "
+            "2,048.", verdict(worse(many, few)))
 
 
-@exhibit("trunk", "Trunk's example", f"trunk.h5 -x n {MEAN_ERROR} --log x")
-def trunk() -> str:
-    found = [f"{error_of('trunk', 'size=10', f'n={n}')} in {n:,}" for n in (1, 30, 1000, 10000)]
-    return f"With ten rows, the error by number of features is {'; '.join(found)}."
+@exhibit("trunk", "Trunk's example", "On few rows, more features first help and then hurt",
+         f"trunk.h5 -x n {MEAN_ERROR} --log x")
+def trunk() -> Finding:
+    """More features can hurt too (Trunk, 1979). Each feature here adds a little signal, but its
+    mean must be estimated, and on few rows that error outgrows the signal."""
+    one, few, many, most = (error_row("trunk", "size=10", f"n={n}") for n in (1, 30, 1000, 10000))
+    return (f"On ten rows the error is {percent(one)} with one feature, {percent(few)} with 30, "
+            f"{percent(many)} with 1,000 and {percent(most)} with 10,000.",
+            verdict(worse(one, few) and worse(most, few)))
 
 
-@exhibit("l1-l2", "L1 against L2", f"l1-l2.h5 -x irrelevant {MEAN_ERROR} --log x")
-def l1_l2() -> str:
-    l1, l2 = ([error_of("l1-l2", f"learner.name={name}", f"irrelevant={n}") for n in (9, 999)]
+@exhibit("l1-l2", "L1 against L2", "Among many irrelevant features, an L1 penalty beats L2",
+         f"l1-l2.h5 -x irrelevant {MEAN_ERROR} --log x")
+def l1_l2() -> Finding:
+    """When one feature matters and the rest are noise, an L1 penalty hardly notices the others, and
+    an L2 penalty does (Ng, 2004). Both are tuned on the same 100 rows."""
+    l1, l2 = ([error_row("l1-l2", f"learner.name={name}", f"irrelevant={n}") for n in (9, 999)]
               for name in ("L1", "L2"))
-    return (f"From 10 features to 1,000, the error with L1 goes from {l1[0]} to {l1[1]}, and with "
-            f"L2 from {l2[0]} to {l2[1]}.")
+    return (f"From 10 features to 1,000, the error with L1 goes from {percent(l1[0])} to "
+            f"{percent(l1[1])}, and with L2 from {percent(l2[0])} to {percent(l2[1])}.",
+            verdict(worse(l2[1], l1[1])))
 
 
 @exhibit("bayes-logistic", "Naive Bayes against logistic regression",
+         "Naive Bayes wins on few rows, and logistic regression on many",
          f"bayes-logistic.h5 {MEAN_ERROR} --log x")
-def bayes_logistic() -> str:
+def bayes_logistic() -> Finding:
+    """A model of how the rows arise learns faster than a model of the boundary, and levels off
+    sooner (Ng and Jordan, 2001). The data are the adult census set."""
     rows = table("compare bayes-logistic.h5 'naive Bayes' 'logistic regression'")
-    return f"Naive Bayes is shown to lead {wins(rows, 'A')}, and its rival {wins(rows, 'B')}."
+    winners = [row["winner"] for row in rows if row["winner"] in ("A", "B")]
+    return (f"Naive Bayes wins {wins(rows, 'A')}, and logistic regression {wins(rows, 'B')}.",
+            verdict(len(set(winners)) == 2 and winners == sorted(winners)))
 
 
 @exhibit("convex-noise", "Label noise defeats convex losses",
+         "Label noise can defeat convex losses where the zero-one learners succeed",
          "convex-noise.h5 --statistic mean --band interval --log x")
-def convex_noise() -> str:
+def convex_noise() -> Finding:
+    """On this source a plane gets every clean label right. Flipping a tenth of the labels drives
+    the convex losses to chance (Long and Servedio, 2010). The survey's zero-one learners are meant
+    for this."""
     rows = table("summary convex-noise.h5 --by-size --where size=800 --where noise=0.1")
-    found = "; ".join(f"{row['learner_name']} {interval(row, 'mean')}" for row in rows)
-    return f"Under 10% noise the best accuracy is 90. With 800 rows they reach: {found}."
+    found = "; ".join(f"{row['learner_name']} {percent(row)}" for row in rows)
+    convex = [row for row in rows if row["learner"].startswith("svm")]
+    return ("With the noise, the best possible accuracy is 90%. Trained on 800 rows and tested on "
+            f"2,000, the learners reach: {found}.",
+            verdict(all(is_above(row, other, "mean") for row in rows if row not in convex
+                        for other in convex)))
 
 
 @exhibit("theory", "Simulation over asymptotic theory",
+         "Simulation meets the theory of many features, to half a point",
          "with-theory.h5 -y error --log none --columns 3 --caption 'Means over 40 seeds in 200 "
          "features, and the limit of many features.'")
-def over_theory() -> str:
+def over_theory() -> Finding:
+    """For two Gaussian classes and any convex loss, the error is known in the limit of many
+    features (Mignacco and others, 2020). That checks the generator, the solvers and the scoring
+    together."""
     curves, apart = [], 0.0
     for row in errors("theory"):
         loss, size, measured = row["learner_name"], row["train_size"], float(row["mean"])
@@ -131,13 +188,17 @@ def over_theory() -> str:
                    (f"{loss} loss", "theory", size, 1 - limit)]
         apart = max(apart, abs(measured - limit))
     import_curves("with-theory", curves)
-    return f"Over three losses and eight sizes, the two differ by at most {100 * apart:.2f} points."
+    return (f"Over three losses and eight sizes, the two differ by at most {100 * apart:.2f} "
+            "points.", verdict(apart <= 0.005))
 
 
 @exhibit("lcdb", "Our curves over LCDB's",
+         "Our curves meet LCDB's at 2,048 and 4,096 rows, to 1.5 points",
          "with-lcdb.h5 --log x --columns 5 --free-y --caption 'Means over 25 splits. Published "
          "curves: LCDB 1.1 (Yan, Mohr and Viering 2025), CC BY 4.0.'")
-def over_lcdb() -> str:
+def over_lcdb() -> Finding:
+    """LCDB is a database of learning curves measured with scikit-learn. We repeat a slice of it
+    with our own learners and splits."""
     with open(LCDB / "lcdb_letter_satimage.csv", encoding="utf-8") as file:
         published = {(row["source"], LCDB_NAMES.get(row["learner"]), row["size"]):
                      float(row["accuracy"]) for row in csv.DictReader(file)}
@@ -152,66 +213,74 @@ def over_lcdb() -> str:
     import_curves("with-lcdb", curves)
     return ("On letter and satimage, five learners are within "
             f"{100 * apart[True]:.2f} points of the published curves at 2,048 and 4,096 rows. On "
-            f"fewer rows they differ by up to {100 * apart[False]:.1f}.")
+            f"fewer rows they differ by up to {100 * apart[False]:.1f}.",
+            verdict(apart[True] <= 0.015))
 
 
-def on_fresh_seeds(sweep: str, best: Row, learner: str, seeds: int) -> str:
+def on_fresh_seeds(sweep: str, best: Row, learner: str, seeds: int) -> tuple[str, bool]:
     """The largest of several leads is partly luck, so it is measured again."""
     file = f"{sweep}-again.h5"
-    (program.WORK / file).unlink(missing_ok=True)
-    subprocess.run([JOBS / "local.sh", JOBS / f"gallery/{sweep}.yaml", file,
-                    "--set", f"sources=[{best['source']}]",
-                    "--set", f"seeds={{from: 1001, to: {1000 + seeds}, step: 1}}"],
-                   cwd=program.WORK, env={**os.environ, "LCSWEEP": program.PROGRAM},
-                   stdout=subprocess.DEVNULL, check=True)
+    run(f"gallery/{sweep}", "--force", "--set", f"sources=[{best['source']}]",
+        "--set", f"seeds={{from: 1001, to: {1000 + seeds}, step: 1}}", file=file)
     command = f"compare {file} {shlex.quote(learner)} 'tuned svm'"
     (fresh,), rows = table(f"{command} --average"), table(command)
-    verdict = "confirmed" if float(fresh["difference_low"]) > 0 else "not confirmed"
     return (f"On {seeds} fresh seeds that lead is {interval(fresh, 'difference', digits=2)}, so it "
-            f"is {verdict}. Size by size, SGD then wins {wins(rows, 'A')}, and the SVM "
-            f"{wins(rows, 'B')}.")
+            f"is {'confirmed' if leads(fresh) else 'not confirmed'}. Size by size, SGD then wins "
+            f"{wins(rows, 'A')}, and the SVM {wins(rows, 'B')}.", leads(fresh))
+
+
+def mean_leads(sweep: str) -> list[tuple[str, Row]]:
+    return [(name, row) for name, learner in SGD_LEARNERS.items() for row in
+            table(f"compare {sweep}.h5 {shlex.quote(learner)} 'tuned svm' --average")]
 
 
 def against_tuned_svm(sweep: str) -> str:
     lines = ["| source | learner | mean lead over the tuned SVM | it wins | the SVM wins |",
              "|---|---|---|---|---|"]
-    for name, learner in SGD_LEARNERS.items():
-        command = f"compare {sweep}.h5 {shlex.quote(learner)} 'tuned svm'"
-        for mean in table(f"{command} --average"):
-            rows = [row for row in table(command) if row["source"] == mean["source"]]
-            lines.append(f"| {mean['source_name']} | {name} | "
-                         f"{interval(mean, 'difference', digits=2)} | {wins(rows, 'A')} | "
-                         f"{wins(rows, 'B')} |")
+    for name, mean in mean_leads(sweep):
+        rows = table(f"compare {sweep}.h5 {shlex.quote(SGD_LEARNERS[name])} 'tuned svm'")
+        rows = [row for row in rows if row["source"] == mean["source"]]
+        lines.append(f"| {mean['source_name']} | {name} | {interval(mean, 'difference', digits=2)}"
+                     f" | {wins(rows, 'A')} | {wins(rows, 'B')} |")
     return "\n".join(lines)
 
 
-@exhibit("fair", "The thesis, judged fairly", "fair.h5 --statistic mean --log x --columns 3")
-def fair() -> str:
-    best = max((row for learner in SGD_LEARNERS.values()
-                for row in table(f"compare fair.h5 {shlex.quote(learner)} 'tuned svm' --average")),
-               key=lambda row: float(row["difference_low"]))
-    return ("The thesis set SGD on rows of unit length against an SVM on raw rows, at fixed values "
-            "of C. Here both get unit rows, and C is tuned on the training rows.\n\n"
-            + against_tuned_svm("fair")
-            + f"\n\nThe surest of these leads is that of `{best['a_name']}` on "
-            f"{best['source_name']}. {on_fresh_seeds('fair', best, best['a'], 200)}")
+@exhibit("fair", "The thesis, judged fairly",
+         "On the thesis's generated data, SGD beats a tuned SVM on average over the sizes",
+         "fair.h5 --statistic mean --log x --columns 3")
+def fair() -> Finding:
+    """The thesis set SGD on rows of unit length against an SVM on raw rows, at fixed values of C.
+    Here both get unit rows, and C is tuned on the training rows."""
+    name, best = max(mean_leads("fair"), key=lambda pair: float(pair[1]["difference_low"]))
+    fresh, confirmed = on_fresh_seeds("fair", best, best["a"], 200)
+    return (f"{against_tuned_svm('fair')}\n\nThe surest of these leads is that of {name} on "
+            f"{best['source_name']}. {fresh}",
+            f"confirmed only for {name} on {best['source_name']}" if confirmed else FAILS)
 
 
-@exhibit("fair-rcv1", "The same on RCV1", "fair-rcv1.h5 --statistic mean --log x")
-def fair_on_text() -> str:
-    return against_tuned_svm("fair-rcv1")
+@exhibit("fair-rcv1", "The same on RCV1", "On RCV1, SGD beats a tuned SVM",
+         "fair-rcv1.h5 --statistic mean --log x")
+def fair_on_text() -> Finding:
+    """The same contest, on the news stories that the thesis used."""
+    return (against_tuned_svm("fair-rcv1"),
+            verdict(any(leads(row) for _, row in mean_leads("fair-rcv1"))))
 
 
-@exhibit("search", "Can SGD beat the tuned SVM?", "search-again.h5 --statistic mean --log x")
-def search() -> str:
+@exhibit("search", "Can SGD beat the tuned SVM?",
+         "A search of the generators' parameters finds a lead for SGD that holds on fresh seeds",
+         "search-again.h5 --statistic mean --log x")
+def search() -> Finding:
+    """The thesis asks whether any source lets SGD beat the best SVM. We search the parameters of
+    its two generators for the largest lead, and then measure that lead again, since the largest of
+    many is partly luck."""
     rows = table("compare search.h5 sgd 'tuned svm' --average")
     best = max(rows, key=lambda row: float(row["difference"]))
-    fresh = on_fresh_seeds("search", best, "sgd", 400)
+    fresh, confirmed = on_fresh_seeds("search", best, "sgd", 400)
     ahead = sum(float(row["difference"]) > 0 for row in rows)
     return (f"SGD's mean over 25 to 200 rows is ahead on {ahead} of {len(rows)} sources, at ten "
             f"seeds each. Its largest lead is {interval(best, 'difference', digits=2)}, on "
             f"`{best['source']}`. {fresh} The SVM here must find its C from few rows, which an SVM "
-            "at the best C need not.")
+            "at the best C need not.", verdict(confirmed))
 
 
 def write_trunk() -> None:
@@ -222,27 +291,30 @@ def write_trunk() -> None:
         for sign in (1, -1)))
 
 
-def section(shown: Exhibit) -> str:
+def section(shown: Exhibit) -> Finding:
     absent = absent_data(f"gallery/{shown.sweep}")
     if shown.sweep == "lcdb" and not (LCDB / "lcdb_letter_satimage.csv").exists():
         absent.append("LCDB's curves")
+    opening = f"\n## {shown.title}\n\n{inspect.getdoc(shown.describe)}\n\n"
     if absent:
-        return f"\n## {shown.title}\n\nNot run, for want of {', '.join(absent)}.\n"
+        return f"{opening}Not run, for want of {', '.join(absent)}.\n", "not run"
     run(f"gallery/{shown.sweep}")
-    text = shown.describe()
+    text, outcome = shown.describe()
     program.call(f"plot {shown.plot} -o {shlex.quote(str(OUTPUT / shown.sweep))}.svg")
-    return (f"\n## {shown.title}\n\n{text}\n\n![{shown.title}]({shown.sweep}.svg)\n\n"
-            f"Sweep file: `jobs/gallery/{shown.sweep}.yaml`.\n")
+    return (f"{opening}{text}\n\n![{shown.title}]({shown.sweep}.svg)\n\n"
+            f"Sweep file: `jobs/gallery/{shown.sweep}.yaml`.\n", outcome)
 
 
-def main() -> None:
-    program.WORK.mkdir(exist_ok=True)
+def write() -> list[Shown]:
     OUTPUT.mkdir(parents=True, exist_ok=True)
     write_trunk()
-    page = INTRODUCTION + "".join(map(section, EXHIBITS))
-    (OUTPUT / "README.md").write_text(page, encoding="utf-8")
+    texts, verdicts = zip(*map(section, EXHIBITS))
+    (OUTPUT / "README.md").write_text(INTRODUCTION + "".join(texts), encoding="utf-8")
     print("wrote results/gallery/README.md")
+    anchors = [re.sub(r"[^\w-]", "", shown.title.lower().replace(" ", "-")) for shown in EXHIBITS]
+    return [Shown(shown.title, shown.claim, outcome, f"gallery/README.md#{anchor}")
+            for shown, outcome, anchor in zip(EXHIBITS, verdicts, anchors)]
 
 
 if __name__ == "__main__":
-    main()
+    write()

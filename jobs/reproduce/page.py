@@ -3,8 +3,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from claims import Claim
+from claims import FAILS, HOLDS, Claim
 from figures import SWEEPS
+from gallery import Shown
 
 
 @dataclass
@@ -30,31 +31,44 @@ a fairly tuned SVM.
 
 """
 
-# Each names the start of a claim, whose figures and verdict fill its sentence.
-FINDINGS = {
-    "Table 2: the SVM dips at n = 200, noise 0.1":
-        "**More rows can make the exact SVM worse.** With 200 features and 10% of the labels "
-        "flipped, the best possible accuracy is 90%. The SVM's worst is {ours} rows, where the "
-        "thesis has {paper}. The claim {verdict}.",
-    "On Random-8, SGD beats the large-C SVM":
-        "**Five epochs of SGD against the exact optimum.** On the same rows and the same "
-        "objective, SGD leads by {ours} points. The claim {verdict}.",
-    "Figure 6: on Fixed-4 with k = 1":
-        "**SGD against the SVM at its best C.** The claim that SGD wins here too {verdict}.",
-    "Figure 8: SGD beats the best C":
-        "**Real text.** On RCV1, SGD's lead over the best C is {ours} points, so the thesis's "
-        "claim {verdict}.",
-    "Survey, Table 1: splice, Gaussian":
-        "**The survey's learners.** On splice with a Gaussian kernel, PEGASOS, ZeroOne and "
-        "ZeroOne-reg score {ours}, against the survey's {paper}. Agreement to half a point "
-        "{verdict}.",
-}
+# The start of a claim, a verdict, and the sentence to use if the claim gets that verdict.
+FINDINGS = [
+    ("Table 2: the SVM dips at n = 200, noise 0.1", HOLDS,
+     "**More rows can make the exact SVM worse.** With 200 features and 10% of the labels flipped, "
+     "the best possible accuracy is 90%. On the median seed the SVM falls to {ours} rows before "
+     "it recovers. The thesis has {paper}. The picture's dip is shallower, because each seed has "
+     "its worst accuracy at another size."),
+    ("On Random-8, SGD beats the large-C SVM", HOLDS,
+     "**Five epochs of SGD beat the exact optimum.** On the same rows and with the same weak "
+     "penalty, SGD leads by {ours} points."),
+    ("Figure 6: on Fixed-4 with k = 1", "holds only if SGD alone is normalised, at n=100",
+     "**The thesis's lead over the best C comes from preprocessing.** It scales "
+     "rows to unit length for SGD and not for the SVM. Treat them alike, and SGD no longer wins on "
+     "Fixed-4."),
+    ("Figure 8: SGD beats the best C", FAILS,
+     "**On real text SGD does not beat the best C.** Its lead on RCV1 is {ours} points."),
+    ("Survey, Table 1: splice, Gaussian", HOLDS,
+     "**The survey's learners can be reproduced.** On splice with a Gaussian kernel, PEGASOS, "
+     "ZeroOne and ZeroOne-reg score {ours}, against the survey's {paper}."),
+]
+GALLERY_FINDINGS = [
+    ("On the thesis's generated data", "confirmed only for SGD stopped early on Fixed-4 n=100",
+     "**A fairly tuned SVM leaves SGD little.** With C tuned on the training rows, one lead on "
+     "generated data is confirmed on fresh seeds: that of SGD stopped early, on Fixed-4 with 100 "
+     "features."),
+    ("A search of the generators' parameters", FAILS,
+     "**A search for SGD's best source finds no lasting lead.** The largest one vanishes on fresh "
+     "seeds."),
+]
+ANY_FINDING = "**{claim}:** {ours}. This {verdict}."
 
 READING = """
 ## Reading the tables
 
 - Accuracies are in percent and leads in points. Brackets are 95% intervals over 20 to 40 seeds, or
   over five runs for the survey's table and figure. The thesis shows single runs.
+- For Table 2 each seed gives its worst accuracy and the size at which it comes; the table has
+  their medians.
 - On real data the intervals include [the luck of the file's rows](../docs/statistics.md). The RCV1
   rows also depend on the split used: see [the data sets](../docs/data.md).
 - A claim of a difference holds if its interval excludes zero, or two intervals lie apart. "Does not
@@ -100,13 +114,21 @@ def table(title: str, outcomes: list[Outcome]) -> str:
             + "".join(f"lcsweep {command}\n" for command in commands) + "```\n\n</details>\n")
 
 
-def write(outcomes: list[Outcome], file_rows: list[str]) -> str:
-    findings = [sentence.format(ours=own.ours, verdict=own.verdict, paper=own.claim.paper)
-                for start, sentence in FINDINGS.items() for own in outcomes
+def write(outcomes: list[Outcome], gallery: list[Shown], file_rows: list[str]) -> str:
+    findings = [(sentence if own.verdict == told else ANY_FINDING).format(
+                    claim=own.claim.text, ours=own.ours, verdict=own.verdict, paper=own.claim.paper)
+                + f" ({evidence_of(own.claim)})"
+                for start, told, sentence in FINDINGS for own in outcomes
                 if own.claim.text.startswith(start) and own.commands]
+    findings += [(sentence if own.verdict == told else f"**{own.claim}:** {own.verdict}.")
+                 + f" ([figure]({own.link}))" for start, told, sentence in GALLERY_FINDINGS
+                 for own in gallery if own.claim.startswith(start)]
     return (INTRODUCTION + "".join(f"- {finding}\n" for finding in findings) + READING
             + "".join(table(title, [own for own in outcomes if section_of(own.claim) == title])
                       for title in [*SECTIONS, BEYOND])
+            + "\n## The gallery\n\n| claim | verdict | figures |\n|---|---|---|\n"
+            + "".join(f"| {own.claim} | {own.verdict} | [{own.title}]({own.link}) |\n"
+                      for own in gallery)
             + "\n## Sweeps and their files\n\nThe commands run in `build/reproduce`, where NAME.h5 "
             "comes from NAME.yaml.\n\n| sweep | files | cells done | unconverged |\n"
             "|---|---|---|---|\n" + "".join(file_rows))

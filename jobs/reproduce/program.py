@@ -39,6 +39,10 @@ def interval(row: Row, column: str, scale: float = 100, digits: int = 1) -> str:
     return f"{value} [{low}, {high}]"
 
 
+def percent(row: Row) -> str:
+    return interval(row, "mean").replace(" ", "% ", 1)
+
+
 def is_above(high: Row, low: Row, column: str) -> bool:
     """Do the two intervals lie apart, the first above the second?"""
     return float(high[f"{column}_low"]) > float(low[f"{column}_high"])

@@ -2,33 +2,15 @@
 
 lcsweep does all the computing and drawing. This only calls it and hands the outcomes to page.py.
 """
-import os
-import re
 import shlex
-import subprocess
 from pathlib import Path
 
+import gallery
 import page
 import program
 from claims import CLAIMS, Claim
 from figures import SWEEPS
-
-JOBS = Path(__file__).resolve().parents[1]
-RESULTS = JOBS.parent / "results"
-
-
-def absent_data(sweep: str) -> list[str]:
-    """Links in the data sets that LCSWEEP_DATA has, and names those still missing."""
-    absent = []
-    for name in re.findall(r"\.\./data/([\w.]+)", (JOBS / f"{sweep}.yaml").read_text()):
-        own, elsewhere = JOBS / "data" / name, Path(os.environ.get("LCSWEEP_DATA", ""), name)
-        if not own.exists() and "LCSWEEP_DATA" in os.environ and elsewhere.exists():
-            own.parent.mkdir(exist_ok=True)
-            own.unlink(missing_ok=True)
-            own.symlink_to(elsewhere.resolve())
-        if not own.exists():
-            absent.append(name)
-    return absent
+from running import RESULTS, absent_data, run
 
 
 def largest_jump() -> str:
@@ -37,15 +19,6 @@ def largest_jump() -> str:
     pair = max(zip(rows, rows[1:]),
                key=lambda pair: abs(float(pair[0]["accuracy"]) - float(pair[1]["accuracy"])))
     return ",".join(row["train_size"] for row in pair)
-
-
-def run(sweep: str) -> None:
-    file = f"{Path(sweep).name}.h5"
-    status = subprocess.run([JOBS / "local.sh", JOBS / f"{sweep}.yaml", file], cwd=program.WORK,
-                            env={**os.environ, "LCSWEEP": program.PROGRAM},
-                            stdout=subprocess.DEVNULL).returncode
-    if status != 0:
-        raise SystemExit(f"{sweep} did not finish; run 'make reproduce' again to continue")
 
 
 def draw(sweep: str) -> None:
@@ -75,8 +48,7 @@ def file_row(sweep: str, finished: list[str]) -> str:
 
 
 def main() -> None:
-    program.WORK.mkdir(exist_ok=True)
-    RESULTS.mkdir(exist_ok=True)
+    exhibits = gallery.write()
     finished = []
     for sweep in SWEEPS:
         if absent := absent_data(sweep):
@@ -86,7 +58,7 @@ def main() -> None:
         draw(sweep)
         finished.append(Path(sweep).name)
     (RESULTS / "README.md").write_text(
-        page.write([outcome_of(claim, finished) for claim in CLAIMS],
+        page.write([outcome_of(claim, finished) for claim in CLAIMS], exhibits,
                    [file_row(sweep, finished) for sweep in SWEEPS]), encoding="utf-8")
     print("wrote results/README.md")
 
