@@ -297,9 +297,10 @@ static void screen(pass *self, size_t first, size_t count) {
 }
 
 /* The first training rows pass every screen, so they come in small steps. */
-static lcs_status run_pass(pass *self, size_t from, size_t to, const lcs_control *control,
+static lcs_status run_pass(const pass *start, size_t from, size_t to, const lcs_control *control,
                            lcs_error *error) {
     pair room[3 * MOST_FOUND + 1];
+    pass own = *start, *self = &own;
     self->found = room;
     self->loops = lcs_lane_loops_current();
     hold(self);

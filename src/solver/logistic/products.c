@@ -94,7 +94,7 @@ void lcs_columns_squares_times(const lcs_columns *x, const double *y, size_t wid
             lcs_column column = lcs_column_at(x, j);
             double sum = 0;
             for (size_t i = 0; i < column.length; i++)
-                sum += column.values[i] * column.values[i] * y[column.rows[i]];
+                sum += column.values[i] * column.values[i] * y[column.rows ? column.rows[i] : i];
             out[j] = sum;
         }
     }
