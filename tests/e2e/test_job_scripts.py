@@ -110,8 +110,8 @@ def test_slurm_job_is_requeued_only_while_cells_get_finished():
     requeued = mock_recorder("scontrol")
     mock_stopping_launcher("srun")
     job = ROOT / "jobs" / "slurm.sh", write_sweep(SWEEP)
-    script(*job, status=75, SLURM_JOB_ID="7", SHARD="0/3")
-    assert "finished no cell" in script(*job, status=75, SLURM_JOB_ID="7").stderr
+    script(*job, status=75, SLURM_JOB_ID="7", MPIRUN="", SHARD="0/3")
+    assert "finished no cell" in script(*job, status=75, SLURM_JOB_ID="7", MPIRUN="").stderr
     assert requeued() == [["requeue", "7"]]
 
 
