@@ -39,21 +39,32 @@ static void choose_origin(densities *self, size_t k, size_t n) {
         memset(offsets, 0, n * sizeof *offsets);
 }
 
+static double score_of_zeros(const lcs_gaussians *of, size_t k, size_t n) {
+    double score = of->peaks[k];
+    for (size_t at = k * n; at < (k + 1) * n; at++) {
+        double z = of->means[at] * of->whitening[at];
+        score -= 0.5 * z * z;
+    }
+    return score;
+}
+
 lcs_status lcs_gaussian_model(lcs_gaussians gaussians, size_t features, size_t classes,
                               lcs_pool *pool, lcs_model *model, lcs_error *error) {
-    densities state = {gaussians, LCS_NEW(pool, const double *, classes),
-                       LCS_NEW(pool, double, (classes * features)),
-                       lcs_pool_copy(pool, gaussians.peaks, classes, sizeof(double))};
+    densities state = {.of = gaussians};
+    if (gaussians.diagonal) {
+        state.at_zero = LCS_NEW(pool, double, classes);
+    } else {
+        state.origins = LCS_NEW(pool, const double *, classes);
+        state.offsets = LCS_NEW(pool, double, (classes * features));
+    }
     *model = (lcs_model){&lcs_gaussian_model_type, features, classes,
                          lcs_pool_copy(pool, &state, 1, sizeof state)};
     LCS_TRY(lcs_pool_check(pool, error));
     for (size_t k = 0; k < classes; k++) {
-        if (!gaussians.diagonal)
+        if (gaussians.diagonal)
+            state.at_zero[k] = score_of_zeros(&gaussians, k, features);
+        else
             choose_origin(&state, k, features);
-        for (size_t at = k * features; gaussians.diagonal && at < (k + 1) * features; at++) {
-            double z = gaussians.means[at] * gaussians.whitening[at];
-            state.at_zero[k] -= 0.5 * z * z;
-        }
     }
     return LCS_OK;
 }
