@@ -222,7 +222,7 @@ def index_of(values: Any) -> Any:
 
 def warn_of_spellings(distinct: Any, name: str) -> None:
     first: dict[str, Any] = {}
-    pairs = [(earlier, value) for value in np.asarray(distinct).tolist()
+    pairs = [(earlier, value) for value in distinct.tolist()
              if (earlier := first.setdefault(str(value).strip().casefold(), value)) is not value]
     if pairs:
         tell(f"warning: {pairs[0][0]!r} and {pairs[0][1]!r} in {name} are two "
@@ -246,8 +246,10 @@ def number_values(values: Any, name: str, count: int) -> tuple[Any, Any]:
         row = np.argmin(numbers)
         raise InputError(f"{name} has no value in row {row if index is None else index[row]}; "
                          "leave such rows out")
-    warn_of_spellings(distinct, name)
-    return np.asarray(distinct), numbers.astype(np.int64)
+    distinct = np.asarray(distinct)
+    if distinct.dtype.kind in "OUS":  # a number has one spelling
+        warn_of_spellings(distinct, name)
+    return distinct, numbers.astype(np.int64)
 
 
 def class_names(labels: list[Any]) -> list[str]:
