@@ -56,6 +56,7 @@ def test_far_apart_classes_have_a_known_bayes_rate():
 @pytest.mark.parametrize("learner, peer", [
     ("ridge cost=1", RidgeClassifier()),
     ("svm cost=1 loss=log", OneVsRestClassifier(LogisticRegression(tol=1e-10))),
+    # At 1e-9 LIBSVM agrees too, but takes half a minute.
     ("svm cost=3", OneVsRestClassifier(SVC(C=3, kernel="linear", tol=1e-6))),
     ("svm cost=3 kernel=gaussian gamma=0.5", OneVsRestClassifier(SVC(C=3, gamma=0.5, tol=1e-9)))])
 def test_one_against_the_rest_scores_as_scikit_learn_does(learner, peer, size):
