@@ -52,7 +52,7 @@ static bool is_serial(const lcs_judged_table *t, const lcs_judged_column *c) {
         WINDOW = 8
     };
     static const char *const id_words[] = {"id", "uid", "idx", "rowid", NULL};
-    const lcs_profile *p = &c->profile;
+    const lcs_profile *p = &c->digits;
     if (!p->whole || p->numbers < p->filled || p->filled < FEWEST_NUMBERED ||
         3 * p->levels < p->filled)
         return false;
@@ -61,8 +61,9 @@ static bool is_serial(const lcs_judged_table *t, const lcs_judged_column *c) {
         double density = (WINDOW - 1) * unit / (p->sorted[i].value - p->sorted[i - WINDOW].value);
         expected += density < 1 ? 1 + expm1(-density) / density : 0.37;
     }
-    bool leads = c == t->columns, in_order = ties == 0 && (p->rises == 0 || p->falls == 0);
-    if (in_order && (leads || expected > 2))
+    bool leads = c == t->columns && c->profile.whole;
+    bool in_order = ties == 0 && (p->rises == 0 || p->falls == 0);
+    if (in_order && (leads || expected > (c->profile.whole ? 2 : 10)))
         return true;
     /* A count may start again, as with each class. */
     if (100 * p->steps_of_one >= 90 * p->filled && p->levels > FEWEST_NUMBERED)
@@ -212,6 +213,7 @@ lcs_status lcs_judge_columns(lcs_judged_table *t, size_t *label) {
         if (j < EDGE_COLUMNS || j + EDGE_COLUMNS >= t->width || j == *label ||
             (own && own->type != LCS_FEATURE_NUMBER && !few_words))
             c->profile = lcs_profile_column(&t->sample, c->place);
+        c->digits = lcs_profile_digits(&t->sample, c->place, &c->profile);
         LCS_TRY(lcs_pool_check(t->pool, t->error));
         if (own && role == LCS_COLUMN_NUMBER && codes_all && !own->has_numbers && j != *label)
             role = LCS_COLUMN_ONEHOT;

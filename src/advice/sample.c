@@ -80,19 +80,28 @@ lcs_profile lcs_profile_cells(double *cells, size_t count, lcs_pool *pool) {
     return p;
 }
 
+lcs_profile lcs_profile_digits(const lcs_row_sample *sample, size_t column, const lcs_profile *p) {
+    const lcs_frame_column *own =
+        column < sample->frame->width ? &sample->frame->columns[column] : NULL;
+    if (!own || !own->has_doubtful || own->marks || own->notation || !p->cells || p->whole)
+        return *p;
+    double *cells = lcs_pool_copy(sample->pool, p->cells, sample->count, sizeof *cells);
+    for (size_t i = 0; cells && i < sample->count; i++)
+        if (!isnan(cells[i]) &&
+            lcs_cell_is_doubtful(lcs_frame_cell(sample->frame, sample->row[i], column)))
+            cells[i] = round(1000 * cells[i]);
+    return lcs_profile_cells(cells, sample->count, sample->pool);
+}
+
 lcs_profile lcs_profile_column(const lcs_row_sample *sample, size_t column) {
     const lcs_frame *frame = sample->frame;
     double *cells = LCS_NEW(sample->pool, double, sample->count);
     bool is_bare = column >= frame->width + LCS_SIDES, is_side = column >= frame->width;
-    unsigned mark = is_bare             ? 0
-                    : frame->given_mark ? frame->given_mark
-                                        : frame->columns[column].marks;
-    mark = mark ? mark : frame->separator == ';' ? LCS_MARK_COMMA : LCS_MARK_POINT;
     size_t tokens = 0, with_digits = 0;
     for (size_t i = 0; cells && i < sample->count; i++) {
         lcs_cell cell = lcs_frame_cell(frame, sample->row[i], column);
         bool is_gap = is_bare ? isnan(cell) : lcs_frame_is_gap(frame, sample->row[i], column, cell);
-        cells[i] = is_gap ? NAN : lcs_cell_number(cell, mark);
+        cells[i] = is_gap ? NAN : lcs_frame_number(frame, column, cell);
         if (is_gap || !isnan(cells[i]))
             continue;
         lcs_span word = lcs_frame_text(frame, sample->row[i], column, cell);

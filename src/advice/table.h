@@ -36,6 +36,7 @@ typedef struct {
     bool listed;         /* the reader needs no key to know */
     bool has_strays;     /* a few words stand among its numbers */
     lcs_profile profile; /* without cells in the middle of a wide table */
+    lcs_profile digits;  /* the same, as an id would be read */
 } lcs_judged_column;
 
 typedef struct {

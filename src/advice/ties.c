@@ -208,7 +208,8 @@ static bool choose_group(const comparison *with) {
     LCS_EACH_COLUMN(c, t) {
         bool may_be =
             c->profile.cells && !c->kept && c->kind != LCS_KIND_TAKEN && c->kind != LCS_KIND_TIME;
-        double binding = may_be ? binding_of(with, c, &c->profile) : 0;
+        /* What may be a subject's measurement yields to any plain id. */
+        double binding = may_be ? binding_of(with, c, &c->digits) / (c->profile.whole ? 1 : 3) : 0;
         best = binding > most ? c : best;
         most = fmax(most, binding);
     }
@@ -235,17 +236,37 @@ static bool choose_group(const comparison *with) {
     return true;
 }
 
-/* Seconds since 1970 from 1995 to 2040, in milliseconds too; or a date written as 20240501. */
-static bool is_time(const lcs_judged_table *t, const lcs_judged_column *c) {
-    const lcs_profile *p = &c->profile;
-    if (c->kind == LCS_KIND_TAKEN || p->filled < t->sample.count || p->numbers < p->filled ||
-        p->levels < FEWEST_GROUPS)
-        return false;
+typedef enum {
+    NO_TIME,
+    PERHAPS_TIME, /* the days of a spreadsheet from 2000 to 2035, under any name */
+    SURELY_TIME
+} time_evidence;
+
+static bool is_named_as_date(const char *name) {
+    static const char *const parts[] = {"date", "datum", "fecha", "tarih",
+                                        "дата", "Дата",  "日",    NULL};
+    for (const char *const *part = parts; *part; part++)
+        if (strcasestr(name, *part))
+            return true;
+    return lcs_name_has_word(name, LCS_CHOICES("data", "dato", "day", "dt", "timestamp"));
+}
+
+/* Seconds since 1970 from 1995 to 2040, in milliseconds too; or a date written as 20240501. Under a
+ * date's name, also the days that spreadsheets, R, SAS and Stata count, and the seconds of SPSS. */
+static time_evidence judge_time(const lcs_judged_table *t, const lcs_judged_column *c) {
+    const lcs_profile *p = &c->digits;
+    if (c->kind == LCS_KIND_TAKEN || 20 * p->filled < 19 * t->sample.count ||
+        p->numbers < p->filled || p->levels < FEWEST_GROUPS)
+        return NO_TIME;
     double least = p->sorted[0].value, most = p->sorted[p->filled - 1].value;
-    return (t->frame->width > 0 && t->frame->columns[c->place].type == LCS_FEATURE_TIME &&
-            most - least > 86400) ||
-           (least > 8e8 && most < 2.2e9) || (least > 8e11 && most < 2.2e12) ||
-           (p->whole && least > 19000100 && most < 21000000);
+    if (t->frame->width > 0 && t->frame->columns[c->place].type == LCS_FEATURE_TIME)
+        return most - least > 86400 ? SURELY_TIME : NO_TIME;
+    bool may_count = (least > 7000 && most < 60000) || (least > 1.2e10 && most < 1.5e10);
+    if ((least > 8e8 && most < 2.2e9) || (least > 8e11 && most < 2.2e12) ||
+        (p->whole && least > 19000100 && most < 21000000) ||
+        (may_count && is_named_as_date(c->name)))
+        return SURELY_TIME;
+    return c->profile.sorted[0].value > 36525 && most < 49675 ? PERHAPS_TIME : NO_TIME;
 }
 
 /* Does a feature go with the label otherwise in the last quarter of the time than before? */
@@ -274,7 +295,8 @@ static bool relation_drifts(const comparison *with, const lcs_profile *time) {
     return false;
 }
 
-static bool drifts(const comparison *with, const lcs_judged_column *c, bool is_sorted) {
+static bool drifts(const comparison *with, const lcs_judged_column *c, bool is_sorted,
+                   time_evidence time) {
     const lcs_profile *p = &c->profile;
     likeness sum = {0};
     for (size_t i = 1; i < p->filled; i += p->filled / MOST_PAIRS + 1)
@@ -282,6 +304,8 @@ static bool drifts(const comparison *with, const lcs_judged_column *c, bool is_s
     likeness next = mean_of(sum);
     bool in_label = label_evidence(next) > 3.3 && next.label > 0.1;
     bool in_features = feature_evidence(next) > 4.5 && next.features > 0.25;
+    if (time == PERHAPS_TIME)
+        return is_sorted && in_label && in_features;
     /* A date of birth goes with the label as any measurement may, but no file is sorted by it. */
     return (is_sorted ? in_label || in_features : in_label && in_features) ||
            relation_drifts(with, p);
@@ -292,12 +316,13 @@ static void choose_order(const comparison *with) {
     bool is_asked = lcs_config_is(t->keys, "split", "ordered");
     LCS_EACH_COLUMN(c, t) {
         const lcs_profile *p = &c->profile;
-        if (!p->cells || !is_time(t, c))
+        time_evidence time = p->cells ? judge_time(t, c) : NO_TIME;
+        if (time == NO_TIME || (time == PERHAPS_TIME && is_asked))
             continue;
         if (is_asked && 50 * p->falls <= p->rises)
             return;
         bool is_sorted = 10 * LCS_MIN(p->rises, p->falls) <= LCS_MAX(p->rises, p->falls);
-        if (!(is_asked && is_sorted) && !drifts(with, c, is_sorted))
+        if (!(is_asked && is_sorted) && !drifts(with, c, is_sorted, time))
             continue;
         if (!is_asked)
             LCS_CHOOSE(t->findings, "split", "ordered",

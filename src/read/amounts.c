@@ -97,13 +97,12 @@ typedef struct {
     size_t amounts, bounds, plain, words;
     size_t last_new_unit; /* its row */
     double least, most;   /* of the values that are no bounds */
-    unsigned marks;       /* that they prove */
     bool has_bare;        /* a number other than 0 has no unit */
     char unit[LONGEST_UNIT + 1], other_unit[LONGEST_UNIT + 1];
 } census;
 
 static census take_census(const lcs_frame *frame, size_t c) {
-    census all = {.least = INFINITY, .most = -INFINITY, .marks = frame->columns[c].marks};
+    census all = {.least = INFINITY, .most = -INFINITY};
     for (size_t row = 0; row < frame->cells.rows; row++) {
         lcs_cell cell = lcs_frame_cell(frame, row, c);
         double value = lcs_cell_number(cell, LCS_MARK_POINT);
@@ -116,7 +115,6 @@ static census take_census(const lcs_frame *frame, size_t c) {
             lcs_csv_number number = lcs_csv_number_read(lcs_span_of(own.number));
             value = fabs(number.with_comma) > fabs(number.with_point) ? number.with_comma
                                                                       : number.with_point;
-            all.marks |= number.marks == LCS_MARK_EITHER ? 0 : number.marks;
             all.amounts++;
         } else {
             all.words++;
@@ -134,13 +132,7 @@ static census take_census(const lcs_frame *frame, size_t c) {
     return all;
 }
 
-/* Money has no three decimals, but for a small price such as that of fuel. */
-static void convert(lcs_frame *frame, size_t c, const census *all) {
-    unsigned *mark = &frame->columns[c].amount_mark;
-    if (all->marks == LCS_MARK_POINT || all->marks == LCS_MARK_COMMA)
-        *mark = all->marks;
-    bool has_thousands = !all->marks && !frame->given_mark && all->most >= 10000 &&
-                         lcs_is_currency(lcs_span_of(all->unit));
+static void convert(lcs_frame *frame, size_t c) {
     for (size_t row = 0; row < frame->cells.rows; row++) {
         lcs_cell cell = lcs_frame_cell(frame, row, c);
         if (!isnan(cell) || lcs_frame_is_gap(frame, row, c, cell))
@@ -149,11 +141,7 @@ static void convert(lcs_frame *frame, size_t c, const census *all) {
         amount own;
         if (!parse(field, &own) || !lcs_field_to_number(frame, c, lcs_span_of(own.number), &cell))
             continue;
-        if (has_thousands && lcs_cell_is_doubtful(cell)) {
-            *mark = strchr(own.number, ',') ? LCS_MARK_POINT : LCS_MARK_COMMA;
-            cell = lcs_cell_number(cell, *mark);
-        }
-        /* A cell that is still doubtful gets its value when it is settled. */
+        /* A doubtful cell gets its value when it is settled. */
         lcs_frame_replace(frame, row, c, lcs_amount_value(field, cell));
     }
 }
@@ -183,7 +171,7 @@ void lcs_read_amounts(lcs_frame *frame, size_t c, bool must_be) {
             *all.other_unit ? "in " : "without a unit", *all.other_unit ? all.unit : "");
         return;
     }
-    convert(frame, c, &all);
+    convert(frame, c);
     column->notation = lcs_pool_string(&frame->pool, all.unit);
     column->type = all.words ? column->type : LCS_FEATURE_NUMBER;
 }

@@ -68,7 +68,13 @@ bool lcs_field_to_number(lcs_frame *frame, size_t column, lcs_span field, lcs_ce
     own->marks |= number.marks == LCS_MARK_EITHER ? 0 : number.marks;
     unsigned marks = frame->given_mark ? number.marks & frame->given_mark : number.marks;
     *cell = marks == LCS_MARK_COMMA ? number.with_comma : number.with_point;
-    if (marks == LCS_MARK_EITHER && number.with_point != number.with_comma)
+    if (marks != LCS_MARK_EITHER)
+        return marks;
+    if (number.with_point == number.with_comma) {
+        own->has_whole = true;
+    } else {
+        own->has_doubtful = true;
         *cell = lcs_cell_doubtful(number.with_point, number.with_comma);
+    }
     return marks;
 }

@@ -9,6 +9,46 @@ static const char *given_order(const lcs_config *keys) {
                                                  : NULL;
 }
 
+/* Sets the mark that a column of numbers such as 1,234 suggests, though none of them proves it.
+ * Money has no three decimals, but for a small price such as that of fuel. Nor has a column whose
+ * hundreds have none, unless a few means have filled its gaps. */
+static void suggest_mark(lcs_frame *frame, size_t c) {
+    enum {
+        FEW_HUNDREDS = 3, /* different ones, short of the codes for a gap from 990 on */
+        MANY_ENDINGS = 30
+    };
+    lcs_frame_column *column = &frame->columns[c];
+    bool is_money = column->notation && lcs_is_currency(lcs_span_of(column->notation));
+    if (column->notation && column->marks % LCS_MARK_EITHER)
+        column->likely_mark = column->marks;
+    if (column->marks || column->likely_mark || !column->has_doubtful ||
+        !(is_money || column->has_whole))
+        return;
+    /* The second of each pair is for the doubtful numbers, read as thousands. */
+    double sum[2] = {0}, count[2] = {0}, different[2] = {0}, most = 0;
+    bool met[2][1000] = {0};
+    unsigned marks = 0;
+    for (size_t row = 0; row < frame->cells.rows; row++) {
+        lcs_cell cell = lcs_frame_cell(frame, row, c);
+        double with_point = fabs(lcs_cell_number(cell, LCS_MARK_POINT));
+        double size = fmax(with_point, fabs(lcs_cell_number(cell, LCS_MARK_COMMA)));
+        if (isnan(size))
+            continue;
+        size_t k = lcs_cell_is_doubtful(cell), ending = (size_t)fmod(size, 1000);
+        marks |= !k ? 0 : size == with_point ? LCS_MARK_POINT : LCS_MARK_COMMA;
+        most = fmax(most, size);
+        sum[k] += size;
+        count[k]++;
+        if (k || (size >= 100 && size < 990)) {
+            different[k] += !met[k][ending];
+            met[k][ending] = true;
+        }
+    }
+    bool are_no_means = different[1] >= MANY_ENDINGS || sum[1] / count[1] < 300 * sum[0] / count[0];
+    if ((is_money && most >= 10000) || (different[0] >= FEW_HUNDREDS && are_no_means))
+        column->likely_mark = marks % LCS_MARK_EITHER;
+}
+
 void lcs_find_notations(lcs_frame *frame, const lcs_config *keys, lcs_notes *notes) {
     lcs_text names = {0};
     lcs_listing amounts = lcs_listing_start(&names);
@@ -26,6 +66,10 @@ void lcs_find_notations(lcs_frame *frame, const lcs_config *keys, lcs_notes *not
                      lcs_frame_title(frame, c).text, column->doubt);
         if (column->notation && lcs_listing_next(&amounts))
             lcs_text_add(&names, lcs_frame_title(frame, c).text);
+    }
+    for (size_t c = 0; c < frame->width; c++) {
+        suggest_mark(frame, c);
+        frame->marks |= frame->columns[c].marks;
     }
     lcs_listing_end(&amounts);
     if (amounts.count > 0)
@@ -46,6 +90,7 @@ void lcs_follow_notation(lcs_frame *frame, size_t c, const lcs_config *keys,
     if (!is_numeric || column->declared)
         return;
     lcs_read_amounts(frame, c, true);
+    suggest_mark(frame, c);
     const char *own = column->notation ? column->notation : "";
     const char *unit = trained->notation ? trained->notation : "";
     bool differ = *own && *unit ? strcmp(own, unit) != 0

@@ -119,6 +119,20 @@ double lcs_cell_number(lcs_cell cell, unsigned mark) {
     return is_kind(cell, grouped_by_comma) == (mark == LCS_MARK_COMMA) ? digits / 1000 : digits;
 }
 
+unsigned lcs_frame_mark(const lcs_frame *frame, size_t column, lcs_cell cell) {
+    const lcs_frame_column *own = &frame->columns[column];
+    unsigned marks = own->marks ? own->marks : own->likely_mark ? own->likely_mark : frame->marks;
+    unsigned usual = frame->separator == ';' ? LCS_MARK_COMMA : LCS_MARK_POINT;
+    if (marks == 0 && fabs(lcs_cell_number(cell, usual)) < 1000)
+        return usual;
+    return marks == LCS_MARK_EITHER ? 0 : marks;
+}
+
+double lcs_frame_number(const lcs_frame *frame, size_t column, lcs_cell cell) {
+    return lcs_cell_number(cell,
+                           lcs_cell_is_doubtful(cell) ? lcs_frame_mark(frame, column, cell) : 0);
+}
+
 static lcs_cell *find_stored(const lcs_matrix *cells, size_t row, size_t column) {
     size_t low = row ? cells->end[row - 1] : 0, high = LCS_MIN(cells->end[row], low + column + 1);
     for (size_t middle = high - 1; low < high; middle = low + (high - low) / 2) {
@@ -165,7 +179,7 @@ bool lcs_frame_word_is_gap(const lcs_frame *frame, size_t column, lcs_span word)
 }
 
 bool lcs_frame_is_gap(const lcs_frame *frame, size_t row, size_t column, lcs_cell cell) {
-    double number = lcs_cell_number(cell, LCS_MARK_POINT);
+    double number = lcs_frame_number(frame, column, cell);
     if (isnan(number))
         return lcs_frame_word_is_gap(frame, column, lcs_frame_text(frame, row, column, cell));
     return lcs_na_has_number(&frame->na, number) && frame->columns[column].gaps != LCS_GAPS_NONE;

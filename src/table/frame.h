@@ -34,13 +34,13 @@ typedef struct {
     bool declared;       /* the file states the type */
     bool lists_words;    /* and all the `words`, so they count even without rows */
     bool declares_alike; /* words such as a and A, or 1 and 1.0, are meant to differ */
-    bool has_values, has_numbers;
+    bool has_values, has_numbers, has_doubtful, has_whole;
     unsigned marks;  /* the decimal marks that its numbers prove */
     lcs_names words; /* the fields that are no numbers; only the first of a column of text */
     lcs_gap_rule gaps;
     lcs_cell absent; /* where none is stored */
     size_t stored;
-    unsigned amount_mark; /* that its amounts show, or else the training file's did; or 0 */
+    unsigned likely_mark; /* that its values suggest, or else the training file's did; or 0 */
     const char *notation; /* the unit of its amounts, which may be empty; or dmy or mdy; or NULL */
     const char *doubt;    /* why its numbers or times cannot be used, to follow its title */
 } lcs_frame_column;
@@ -78,6 +78,7 @@ struct lcs_frame {
     size_t origin_room;
     char separator;
     unsigned given_mark;
+    unsigned marks; /* that its columns of numbers prove, or else the training file's did */
     lcs_na na;
     /* A field as its file spells it, which a label or a category needs: 007, or TRUE. */
     lcs_span (*spell)(void *file, size_t row, size_t column);
@@ -117,6 +118,13 @@ bool lcs_cell_is_doubtful(lcs_cell cell);
 
 /* NaN for a blank or a word. */
 double lcs_cell_number(lcs_cell cell, unsigned mark);
+
+/* The decimal mark of a doubtful cell: by its column, or else by the file. With no proof at all,
+ * the mark that is usual beside the separator may make it a fraction. 0 if nothing settles it. */
+unsigned lcs_frame_mark(const lcs_frame *frame, size_t column, lcs_cell cell);
+
+/* By that mark, or for want of one by a point. */
+double lcs_frame_number(const lcs_frame *frame, size_t column, lcs_cell cell);
 
 lcs_cell lcs_frame_cell(const lcs_frame *frame, size_t row, size_t column);
 

@@ -49,8 +49,8 @@ static void add_column(lcs_text *json, const lcs_data_column *column, size_t ind
         lcs_text_add(json, ", \"notation\": ");
         lcs_text_add_quoted(json, column->notation);
     }
-    if (column->amount_mark)
-        lcs_text_printf(json, ", \"decimal\": \"%c\"", column->amount_mark);
+    if (column->likely_mark)
+        lcs_text_printf(json, ", \"decimal\": \"%c\"", column->likely_mark);
     size_t listed = 0;
     for (size_t k = 0; k < column->levels.count; k++) {
         if (feature && (column->role == LCS_COLUMN_TEXT || !lcs_feature_knows(feature, k)))
@@ -144,7 +144,7 @@ static lcs_status read_column(const lcs_json_reader *reader, const lcs_json *obj
         LCS_TRY(lcs_json_get_text(reader, object, "notation", &column->notation));
     if (lcs_json_find(object, "decimal"))
         LCS_TRY(lcs_json_get_text(reader, object, "decimal", &mark));
-    column->amount_mark = *mark;
+    column->likely_mark = *mark;
     if (column->role != LCS_COLUMN_ONEHOT &&
         !(column->role == LCS_COLUMN_TEXT && lcs_json_find(object, "levels")))
         return LCS_OK;

@@ -29,7 +29,7 @@ typedef struct {
     lcs_names levels;     /* of a category or a text; "" is the missing value */
     bool declared;        /* by a header */
     const char *notation; /* as in the frame */
-    char amount_mark;     /* the decimal mark of its amounts, or 0 */
+    char likely_mark;     /* as in the frame: '.', ',' or 0 */
 } lcs_data_column;
 
 /* An item of the key `relabel`. */

@@ -68,7 +68,7 @@ def test_group_pattern_keeps_replicates_together():
     ("--test-where site=a --holdout 0.5", "keep one"), ("--test-where label=1", "is the label"),
     ("--group site --group-pattern a", "brackets"), ("--group site --group-pattern (a)", "'b'"),
     ("--ignore site --group-pattern (a)", "needs group"), ("--ignore site --order site", "'a'"),
-    ("--ignore site --order t --missing impute", ":4:")])
+    ("--ignore site --order t", ":4:")])
 def test_faults_are_named(options, named):
     table(6, site=list("ababab"), t=[1, 2, "" if "--order t" in options else 3, 4, 5, 6])
     assert named in refusal("data.csv", *options.split())

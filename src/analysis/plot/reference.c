@@ -46,12 +46,9 @@ static const char *text_at(const lcs_frame *frame, size_t row, size_t column, lc
 /* NaN for a gap, or at a pole. */
 static lcs_status number_at(const lcs_frame *frame, size_t row, size_t column, double *number,
                             lcs_error *error) {
-    unsigned marks = 0;
-    for (size_t c = 0; c < frame->width; c++)
-        marks |= frame->columns[c].marks;
     lcs_cell cell = lcs_frame_cell(frame, row, column);
     lcs_span text = lcs_frame_text(frame, row, column, cell);
-    *number = lcs_cell_number(cell, marks);
+    *number = lcs_frame_number(frame, column, cell);
     if (!isnan(*number) || lcs_frame_is_gap(frame, row, column, cell) ||
         lcs_span_is_among(text, LCS_CHOICES("inf", "-inf", "infinity", "-infinity")))
         return LCS_OK;

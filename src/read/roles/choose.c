@@ -225,8 +225,8 @@ static lcs_status list_columns(lcs_binding *binding, const lcs_column_role *role
         lcs_data_column *column = &schema->columns[schema->column_count];
         *column = (lcs_data_column){lcs_pool_string(binding->pool, frame->columns[c].name), c,
                                     .role = roles[c]};
-        if (frame->columns[c].amount_mark)
-            column->amount_mark = frame->columns[c].amount_mark == LCS_MARK_COMMA ? ',' : '.';
+        if (frame->columns[c].likely_mark)
+            column->likely_mark = frame->columns[c].likely_mark == LCS_MARK_COMMA ? ',' : '.';
         if (frame->columns[c].notation)
             column->notation = lcs_pool_string(binding->pool, frame->columns[c].notation);
         binding->source[schema->column_count++] = c;

@@ -322,7 +322,10 @@ static lcs_status note_losses(const conversion *c, lcs_error *error) {
     if (c->dropped.count > 0)
         LCS_BINDING_NOTE(binding, "rows_dropped",
                          "dropped %zu of %zu rows for missing %s, the first %s", c->dropped.count,
-                         rows, drops ? "values" : "labels",
+                         rows,
+                         drops                          ? "values"
+                         : binding->order == LCS_ABSENT ? "labels"
+                                                        : "labels or times",
                          lcs_frame_place(frame, c->dropped.first).text);
     if (c->weightless.count > 0)
         LCS_BINDING_NOTE(

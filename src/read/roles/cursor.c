@@ -6,15 +6,18 @@
 #include "read/amounts.h"
 #include "read/field.h"
 
-static void weigh_marks(lcs_cursor *cursor) {
-    const lcs_binding *binding = cursor->binding;
-    const lcs_frame *frame = cursor->frame;
+/* Now that the roles are known, only the columns that are used as numbers speak for the file. */
+static void weigh_marks(const lcs_binding *binding) {
+    lcs_frame *frame = binding->frame;
     lcs_schema *schema = binding->schema;
+    frame->marks = 0;
     for (size_t k = 0; k < schema->column_count; k++) {
         if (lcs_column_is_numeric(schema, &schema->columns[k]) && binding->source[k] != LCS_ABSENT)
-            cursor->marks |= frame->columns[binding->source[k]].marks;
+            frame->marks |= frame->columns[binding->source[k]].marks;
     }
-    unsigned marks = frame->given_mark ? frame->given_mark : cursor->marks;
+    if (frame->marks == 0 && schema->decimal_mark && schema->separator == frame->separator)
+        frame->marks = schema->decimal_mark == ',' ? LCS_MARK_COMMA : LCS_MARK_POINT;
+    unsigned marks = frame->given_mark ? frame->given_mark : frame->marks;
     if (binding->is_test)
         return;
     schema->separator = frame->separator;
@@ -51,7 +54,7 @@ lcs_status lcs_cursor_open(const lcs_binding *binding, lcs_cursor *cursor, lcs_e
         else
             cursor->never_zero[cursor->never_zero_count++] = k;
     }
-    weigh_marks(cursor);
+    weigh_marks(binding);
     lcs_cursor_rewind(cursor);
     return LCS_OK;
 }
@@ -165,28 +168,12 @@ lcs_row_state lcs_cursor_state(const lcs_cursor *cursor) {
         (cursor->cell[weight] == 0 ||
          (isnan(cursor->cell[weight]) && declared_number(cursor, weight) == 0)))
         return LCS_ROW_WEIGHTLESS;
-    if (lacks_side(cursor, LCS_SIDE_LABEL))
+    if (lacks_side(cursor, LCS_SIDE_LABEL) || lacks_time(cursor))
         return LCS_ROW_UNLABELLED;
     bool complete = cursor->binding->schema->missing == LCS_MISSING_IMPUTE
-                        ? !lacks_side(cursor, LCS_SIDE_WEIGHT) && !lacks_time(cursor)
+                        ? !lacks_side(cursor, LCS_SIDE_WEIGHT)
                         : lcs_cursor_find_gap(cursor) == LCS_ABSENT;
     return complete ? LCS_ROW_USABLE : LCS_ROW_INCOMPLETE;
-}
-
-/* Settles a number such as 1,234: by its column, here or in training, else by the other columns,
- * else by a training file with the same separator. With no proof at all, only the mark that is
- * usual beside this separator will do. */
-static unsigned settle_mark(const lcs_cursor *cursor, size_t column) {
-    const lcs_frame *frame = cursor->frame;
-    const lcs_schema *schema = cursor->binding->schema;
-    const lcs_frame_column *own = &frame->columns[column];
-    unsigned marks = own->marks ? own->marks : own->amount_mark ? own->amount_mark : cursor->marks;
-    if (marks == 0 && schema->decimal_mark && schema->separator == frame->separator)
-        marks = schema->decimal_mark == ',' ? LCS_MARK_COMMA : LCS_MARK_POINT;
-    unsigned usual = frame->separator == ';' ? LCS_MARK_COMMA : LCS_MARK_POINT;
-    if (marks == 0 && fabs(lcs_cell_number(cursor->cell[column], usual)) < 1000)
-        marks = usual;
-    return marks == LCS_MARK_EITHER ? 0 : marks;
 }
 
 static lcs_status fail_on_text(const lcs_cursor *cursor, size_t column, lcs_error *error) {
@@ -224,7 +211,7 @@ lcs_status lcs_cursor_number(lcs_cursor *cursor, size_t column, double *number, 
             *number = declared_number(cursor, column);
         return isnan(*number) ? fail_on_text(cursor, column, error) : LCS_OK;
     }
-    unsigned mark = settle_mark(cursor, column);
+    unsigned mark = lcs_frame_mark(frame, column, cell);
     *number = lcs_cell_number(cell, mark);
     bool is_plain = fabs(*number) < 1000;
     if (frame->columns[column].notation)

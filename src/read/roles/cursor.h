@@ -15,7 +15,6 @@ typedef struct {
     size_t *listed, listed_count;         /* the frame's columns that the row stores */
     size_t *never_zero, never_zero_count; /* the schema's features that count even if not stored */
     size_t *feature_in;                   /* for each of the frame's columns: any other feature */
-    unsigned marks;                       /* that the columns of numbers prove */
     bool wants_first_number, noted_grouping;
 } lcs_cursor;
 
@@ -48,7 +47,7 @@ typedef enum {
     LCS_ROW_COMMENT, /* it starts with "# ", where a number is due */
     LCS_ROW_WEIGHTLESS,
     LCS_ROW_CUT_SHORT,
-    LCS_ROW_UNLABELLED,
+    LCS_ROW_UNLABELLED, /* or it lacks the time that would give it a side */
     LCS_ROW_INCOMPLETE
 } lcs_row_state;
 

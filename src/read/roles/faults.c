@@ -14,9 +14,7 @@ lcs_status lcs_fail_on_row(const lcs_cursor *cursor, lcs_row_state state, lcs_er
                         frame->width);
     }
     size_t c = binding->schema->missing != LCS_MISSING_IMPUTE ? lcs_cursor_find_gap(cursor)
-               : binding->order != LCS_ABSENT && lcs_cursor_is_gap(cursor, binding->order)
-                   ? binding->order
-                   : binding->side[LCS_SIDE_WEIGHT];
+                                                              : binding->side[LCS_SIDE_WEIGHT];
     if (c >= frame->width + LCS_SIDES)
         return LCS_FAIL_AS(error, LCS_BAD_INPUT, "missing_value", "missing",
                            "X[%zu, %zu] is missing; set missing=impute to fill in such values, or "

@@ -149,8 +149,8 @@ static lcs_status match_columns(lcs_binding *b, lcs_error *error) {
 
 static void take_role(lcs_binding *b, const lcs_data_column *trained, size_t c) {
     lcs_frame_column *column = &b->frame->columns[c];
-    if (trained->amount_mark && b->schema->separator == b->frame->separator)
-        column->amount_mark = trained->amount_mark == ',' ? LCS_MARK_COMMA : LCS_MARK_POINT;
+    if (trained->likely_mark && b->schema->separator == b->frame->separator)
+        column->likely_mark = trained->likely_mark == ',' ? LCS_MARK_COMMA : LCS_MARK_POINT;
     lcs_follow_notation(b->frame, c, b->keys, trained, lcs_column_is_numeric(b->schema, trained));
     if (trained->role == LCS_COLUMN_LABEL)
         b->side[LCS_SIDE_LABEL] = c;
