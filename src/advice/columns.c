@@ -3,6 +3,7 @@
 
 #include "advice/findings.h"
 #include "advice/table.h"
+#include "read/amounts.h"
 #include "read/roles/binding.h"
 
 enum {
@@ -77,6 +78,12 @@ static bool is_serial(const lcs_judged_table *t, const lcs_judged_column *c) {
            gsl_cdf_poisson_P((unsigned)ties, expected) < (leads ? 0.01 : 0.002 / (double)t->width);
 }
 
+bool lcs_is_plain_word(const lcs_frame *frame, size_t column, size_t k) {
+    lcs_span word = lcs_span_of(frame->columns[column].words.name[k]);
+    return !lcs_frame_word_is_gap(frame, column, word) &&
+           !(frame->columns[column].notation && lcs_is_amount(word));
+}
+
 /* Sets `has_strays`. Words that can only be slips are left for the reader to refuse. */
 static bool holds_numbers(const lcs_judged_table *t, lcs_judged_column *c) {
     const lcs_profile *p = &c->profile;
@@ -84,7 +91,8 @@ static bool holds_numbers(const lcs_judged_table *t, lcs_judged_column *c) {
     bool only_comments = c->place == 0 && p->numbers > 0;
     for (size_t k = 0; only_comments && k < own->words.count; k++)
         only_comments = strncmp(own->words.name[k], "# ", 2) == 0;
-    if (own->type == LCS_FEATURE_NUMBER || only_comments)
+    /* The words may all have been in a footer. */
+    if (own->type == LCS_FEATURE_NUMBER || only_comments || p->numbers == t->frame->cells.rows)
         return true;
     if (2 * p->numbers < p->filled)
         return false;
@@ -93,7 +101,7 @@ static bool holds_numbers(const lcs_judged_table *t, lcs_judged_column *c) {
     bool may_be_marks = p->levels > LCS_FEW_LEVELS && !is_heading;
     for (size_t k = 0; k < own->words.count; k++) {
         lcs_span word = lcs_span_of(own->words.name[k]);
-        if (lcs_frame_word_is_gap(t->frame, c->place, word))
+        if (!lcs_is_plain_word(t->frame, c->place, k))
             continue;
         words++;
         may_be_marks &= !strpbrk(word.text, "0123456789") && strcmp(word.text, own->name) != 0 &&

@@ -160,6 +160,13 @@ static lcs_status choose_label(lcs_judged_table *t, lcs_judged_column **chosen, 
     return LCS_OK;
 }
 
+static lcs_profile without_words(const lcs_judged_table *t, const lcs_profile *p) {
+    double *cells = LCS_NEW(t->pool, double, t->sample.count);
+    for (size_t i = 0; cells && i < t->sample.count; i++)
+        cells[i] = lcs_cell_is_word(p->cells[i]) ? NAN : p->cells[i];
+    return lcs_profile_cells(cells, t->sample.count, t->pool);
+}
+
 lcs_status lcs_judge_label(lcs_judged_table *t, size_t label) {
     lcs_judged_column *column = label < t->frame->width ? &t->columns[label] : NULL, *other = NULL;
     const char *why = column && !lcs_config_given(t->keys, "label") ? "by its name" : NULL;
@@ -174,16 +181,20 @@ lcs_status lcs_judge_label(lcs_judged_table *t, size_t label) {
     if (why)
         LCS_CHOOSE(t->findings, "label", column->name,
                    "the label is %s, %s, unless label names another", column->title, why);
-    if (column) {
-        column->kind = LCS_KIND_TAKEN;
-        column->has_strays = false;
-        t->label = column->profile;
-    } else if (label != LCS_ABSENT) {
-        t->label = lcs_profile_column(&t->sample, label);
-    }
     bool has_class_key = lcs_config_given(t->keys, "positive") ||
                          lcs_config_given(t->keys, "relabel") ||
                          lcs_config_flag(t->keys, "many_classes");
+    if (column) {
+        column->kind = LCS_KIND_TAKEN;
+        /* Words among measurements mark gaps, but among classes they are more classes. */
+        t->label = column->has_strays ? without_words(t, &column->profile) : column->profile;
+        column->has_strays = column->has_strays && is_measured(&t->label) && !has_class_key &&
+                             !lcs_config_is(t->keys, "task", lcs_classification.name);
+        t->label = column->has_strays ? t->label : column->profile;
+        t->label_column = column;
+    } else if (label != LCS_ABSENT) {
+        t->label = lcs_profile_column(&t->sample, label);
+    }
     bool is_declared = column && t->frame->columns[column->place].lists_words;
     t->is_regression = lcs_config_is(t->keys, "task", lcs_regression.name);
     if (lcs_key_is_auto(t->keys, "task") && !has_class_key && !is_declared &&

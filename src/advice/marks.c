@@ -7,70 +7,112 @@ static bool is_nines(double value) {
     return size >= 9 && (power - size == 1 || fabs(power - size - 0.1) < 1e-6);
 }
 
+/* Questionnaires have several codes for a gap: 99, 98 and 97, or 999, 888 and 777, or -9 and -8. */
+static bool is_lesser_code(double value) {
+    double size = fabs(value), nines = pow(10, ceil(log10(size + 1e-3))) - 1;
+    bool is_near =
+        size == floor(size) && (nines - size < 5 || 9 * size == 8 * nines || 9 * size == 7 * nines);
+    return is_nines(value) || (is_near && (value <= -5 || value >= 77));
+}
+
+enum {
+    MOST_CODES = 6
+};
+
 typedef struct {
-    double value; /* NaN if there is none */
-    bool is_sure;
-} sentinel;
+    double value[MOST_CODES]; /* from the end inwards */
+    size_t count;
+    bool are_sure;
+} sentinels;
 
-/* `value` stands `count` times at one end, and the other numbers run from `near` to `far`. */
-static sentinel judge_end(const lcs_profile *p, double value, size_t count, double near,
-                          double far) {
-    double gap = fabs(value - near), spread = fabs(far - near);
-    bool is_negative_code = value < 0 && near >= 0 && count > 1;
-    if (is_nines(value) && fabs(value) >= 99 &&
-        (is_negative_code || gap > (count > 1 && value < 0 ? 1 : 3) * spread))
-        return (sentinel){value, true};
-    bool may_be = (is_negative_code && is_nines(value)) ||
-                  (is_negative_code && value == -1 && near > 1) ||
-                  (is_nines(value) && count > 1 && p->levels > 10 && gap > spread / 2) ||
-                  (value != 0 && count > 2 && 100 * count >= p->numbers && p->levels > 10 &&
-                   gap > 3 * spread);
-    return (sentinel){may_be ? value : NAN, false};
+/* The values at one end of the numbers, which stand apart from all the others. */
+static sentinels judge_end(const lcs_profile *p, bool is_top) {
+    sentinels found = {0}, met = {0};
+    if (p->numbers == 0 || p->levels < 3)
+        return found;
+    double end = p->sorted[is_top ? p->numbers - 1 : 0].value, inner = end;
+    /* The other end may have its codes too. */
+    size_t other = is_top ? 0 : p->numbers - 1, middle = p->numbers / 2;
+    while (other != middle && p->sorted[middle].value != end &&
+           is_lesser_code(p->sorted[other].value) && (p->sorted[other].value < 0) != (end < 0))
+        other += is_top ? 1 : (size_t)-1;
+    double far = p->sorted[other].value;
+    for (size_t count = 1; count < p->numbers && met.count < MOST_CODES; count++) {
+        double near = p->sorted[is_top ? p->numbers - 1 - count : count].value;
+        if (near == inner)
+            continue;
+        met.value[met.count++] = inner;
+        double gap = fabs(inner - near), spread = fabs(far - near);
+        bool is_negative_code = inner < 0 && near >= 0 && count > 1;
+        met.are_sure =
+            is_nines(end) && spread > 0 &&
+            ((is_negative_code && (fabs(end) >= 99 || (count > 2 && near - inner >= 5))) ||
+             (fabs(end) >= 99 && gap > (count > 1 && inner < 0 ? 1 : 3) * spread));
+        bool may_be = (is_negative_code && (is_nines(end) || (end == -1 && near > 1))) ||
+                      (is_nines(end) && count > 1 && p->levels > 10 && gap > spread / 2) ||
+                      (end != 0 && count > 2 && 100 * count >= p->numbers && p->levels > 10 &&
+                       gap > 3 * spread);
+        found = met.are_sure || (may_be && found.count == 0) ? met : found;
+        if (!is_nines(end) || !is_lesser_code(near) || (near < 0) != (end < 0))
+            break;
+        inner = near;
+    }
+    return found;
 }
 
-static sentinel find_sentinel(const lcs_profile *p) {
-    if (p->numbers == 0 || p->levels < 3 || p->sorted[0].value == p->sorted[p->numbers - 1].value)
-        return (sentinel){NAN, false};
-    const lcs_sorted_cell *first = p->sorted, *last = first + p->numbers - 1;
-    const lcs_sorted_cell *above = first + lcs_level_end(p, 0), *below = last;
-    while (below->value == last->value)
-        below--;
-    sentinel low = judge_end(p, first->value, (size_t)(above - first), above->value, last->value);
-    return isnan(low.value)
-               ? judge_end(p, last->value, (size_t)(last - below), below->value, first->value)
-               : low;
+/* -999 again and again, amid measurements on both sides that hardly repeat. */
+static sentinels find_spike(const lcs_profile *p) {
+    for (size_t i = 0, end; i < p->numbers && p->sorted[i].value <= -99; i = end) {
+        end = lcs_level_end(p, i);
+        size_t count = end - i, repeats = p->filled - p->levels - (count - 1);
+        if (is_nines(p->sorted[i].value) && count >= 5 && 10 * repeats < p->levels)
+            return (sentinels){{p->sorted[i].value}, 1, true};
+    }
+    return (sentinels){0};
 }
 
-/* The marks hold for every column, so one that is an ordinary value elsewhere cannot be set. */
+static sentinels find_sentinels(const lcs_profile *p, bool is_top) {
+    sentinels found = judge_end(p, is_top), spike = is_top ? (sentinels){0} : find_spike(p);
+    return spike.are_sure && !found.are_sure ? spike : found;
+}
+
 static bool is_value_elsewhere(const lcs_judged_table *t, double value) {
     bool found = false;
     LCS_EACH_COLUMN(c, t) {
         const lcs_profile *p = &c->profile;
         bool is_code =
             value < 0 && c->kind != LCS_KIND_TAKEN && p->numbers > 0 && p->sorted[0].value == value;
-        if (c->kind >= LCS_KIND_IGNORED || is_code || find_sentinel(p).value == value)
-            continue;
-        for (size_t i = 0; i < p->filled; i++)
+        sentinels own = find_sentinels(p, value > 0);
+        for (size_t k = 0; k < own.count; k++)
+            is_code |= own.value[k] == value;
+        for (size_t i = 0; c->kind < LCS_KIND_IGNORED && !is_code && i < p->filled; i++)
             found |= p->sorted[i].value == value;
     }
     return found;
 }
 
-static void add_sentinel(lcs_judged_table *t, const lcs_judged_column *c, lcs_names *marks,
-                         lcs_listing *why) {
-    sentinel found = find_sentinel(&c->profile);
-    if (isnan(found.value))
-        return;
-    lcs_short_text mark = lcs_format_exact(found.value);
-    bool is_set = lcs_names_find(marks, lcs_span_of(mark.text)) != LCS_ABSENT;
-    if (is_set || (found.is_sure && !is_value_elsewhere(t, found.value))) {
-        lcs_names_add(marks, lcs_span_of(mark.text), t->pool);
-        if (!is_set && lcs_listing_next(why))
-            lcs_text_printf(why->text, "%s in %s", mark.text, c->title);
-    } else if (!lcs_findings_find(t->findings, "key_offered", "na")) {
-        LCS_OFFER(t->findings, "na", mark.text, c->name,
-                  "%s stands apart in %s; if it marks a missing value, list it in na", mark.text,
-                  c->title);
+/* A mark holds for every column, so one that is an ordinary value elsewhere gets its column's name.
+ */
+static void add_sentinels(lcs_judged_table *t, const lcs_judged_column *c, bool is_top,
+                          lcs_names *marks, lcs_listing *why) {
+    sentinels found = find_sentinels(&c->profile, is_top);
+    for (size_t k = 0; k < found.count; k++) {
+        lcs_short_text number = lcs_format_exact(found.value[k]);
+        if (lcs_names_find(marks, lcs_span_of(number.text)) != LCS_ABSENT)
+            continue;
+        bool is_shared = found.are_sure && is_value_elsewhere(t, found.value[k]);
+        if (found.are_sure && (c->name || !is_shared)) {
+            const char *mark =
+                is_shared ? lcs_pool_printf(t->pool, "%s=%s", c->name, number.text) : number.text;
+            lcs_names_add(marks, lcs_span_of(mark ? mark : ""), t->pool);
+            if (lcs_listing_next(why))
+                lcs_text_printf(why->text, "%s in %s", number.text, c->title);
+        } else if (c->kind == LCS_KIND_NUMBER &&
+                   !lcs_findings_find(t->findings, "key_offered", "na")) {
+            LCS_OFFER(t->findings, "na", number.text, c->name,
+                      "%s stands apart in %s; if it marks a missing value, list it in na",
+                      number.text, c->title);
+        }
     }
 }
 
@@ -90,8 +132,11 @@ void lcs_judge_marks(lcs_judged_table *t) {
     lcs_listing why = lcs_listing_start(&reason);
     const char *coded = NULL;
     LCS_EACH_COLUMN(c, t) {
-        if (c->kind == LCS_KIND_NUMBER && !c->kept)
-            add_sentinel(t, c, &marks, &why);
+        bool is_label = c == t->label_column;
+        /* Among classes, 99 may stand for all the others. */
+        for (int is_top = 0; is_top < (is_label && !t->is_regression ? 1 : 2); is_top++)
+            if ((c->kind == LCS_KIND_NUMBER || is_label) && !c->kept)
+                add_sentinels(t, c, is_top, &marks, &why);
         if (c->kind >= LCS_KIND_IGNORED || t->frame->width == 0)
             continue;
         const lcs_frame_column *own = &t->frame->columns[c->place];
@@ -99,13 +144,17 @@ void lcs_judge_marks(lcs_judged_table *t) {
         coded = is_coded ? c->title : coded;
         for (size_t k = 0; !is_coded && k < own->words.count; k++) {
             lcs_span word = lcs_span_of(own->words.name[k]);
-            bool is_gap = lcs_frame_word_is_gap(t->frame, c->place, word);
-            if (is_gap || c->has_strays)
+            bool is_stray = c->has_strays && lcs_is_plain_word(t->frame, c->place, k);
+            if (is_stray || lcs_frame_word_is_gap(t->frame, c->place, word))
                 lcs_names_add(&marks, word, t->pool);
-            if (!is_gap && c->has_strays && lcs_listing_next(&why))
+            if (is_stray && lcs_listing_next(&why))
                 lcs_text_printf(&reason, "'%.*s' in %s", LCS_SHOWN(word), c->title);
         }
     }
+    const lcs_judged_column beside = {.title = "the labels", .profile = t->label};
+    for (int is_top = 0; is_top < 2 && !t->label_column && t->is_regression && t->frame->width;
+         is_top++)
+        add_sentinels(t, &beside, is_top, &marks, &why);
     lcs_listing_end(&why);
     for (size_t k = 0; k < marks.count; k++)
         lcs_list_add(&list, marks.name[k]);

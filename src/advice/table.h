@@ -46,6 +46,7 @@ typedef struct {
     lcs_judged_column *columns;
     size_t width;
     lcs_profile label;
+    const lcs_judged_column *label_column; /* NULL beside the table */
     bool is_regression;
     lcs_notes *findings;
     lcs_pool *pool;
@@ -68,6 +69,9 @@ static inline bool lcs_is_unfit(const lcs_judged_column *column) {
 /* Is one of the words in a name such as patient_id or PatientID among these, which end with NULL?
  */
 bool lcs_name_has_word(const char *name, const char *const *words);
+
+/* Does the k-th of a column's words still stand for itself, and neither for a gap nor an amount? */
+bool lcs_is_plain_word(const lcs_frame *frame, size_t column, size_t k);
 
 /* Whole numbers that spread over thousands of values, and have as many digits each. */
 bool lcs_profile_is_code(const lcs_profile *profile);

@@ -75,6 +75,15 @@ static bool parse(lcs_span text, amount *found) {
     for (size_t i = 0; i < text.length; i++)
         if (strchr("\t\n;|\"#&=@", text.text[i]))
             return false;
+    /* The accounting format writes 0 as a dash beside the currency. */
+    lcs_span rest = text;
+    if (rest.length <= LONGEST_UNIT && (strip(&rest, "-", "") || strip(&rest, "", "-")) &&
+        !memchr(rest.text, '-', rest.length) && strcspn(rest.text, "0123456789") >= rest.length &&
+        lcs_is_currency(rest)) {
+        memcpy(found->unit, rest.text, rest.length);
+        *found->number = '0';
+        return true;
+    }
     int signs = strip_sign(&text);
     if (text.length > LONGEST || !strip_unit(&text, found->unit))
         return false;

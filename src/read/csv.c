@@ -12,7 +12,7 @@ typedef struct {
     lcs_csv_layout layout;
     lcs_csv_record record;
     lcs_text scratch;
-    bool noted_comment;
+    bool noted_comment, noted_header;
 } csv_file;
 
 static bool starts_pair(const char *at) {
@@ -97,6 +97,17 @@ static bool is_comment(csv_file *csv) {
     return false;
 }
 
+/* Files that were joined bring their headers along. */
+static bool repeats_header(csv_file *csv) {
+    lcs_span header = csv->layout.header;
+    if (header.length == 0 || strncmp(csv->record.start.at, header.text, header.length) != 0)
+        return false;
+    if (!csv->noted_header)
+        lcs_note(csv->reader->notes, "header_repeated", csv->reader->frame->name,
+                 "line %zu repeats the header; such lines are left out", csv->record.start.line);
+    return csv->noted_header = true;
+}
+
 static lcs_status add_row(csv_file *csv, lcs_error *error) {
     const lcs_csv_record *record = &csv->record;
     lcs_frame *frame = csv->reader->frame;
@@ -153,7 +164,7 @@ static lcs_status read_rows(lcs_reader *reader, lcs_error *error) {
         lcs_status status = lcs_csv_next(&cursor, &csv->record, error);
         if (status == LCS_OK && (csv->record.count == 0 || !csv->layout.numeric))
             return csv->scratch.failed ? lcs_out_of_memory(error) : LCS_OK;
-        if (status == LCS_OK && !is_comment(csv))
+        if (status == LCS_OK && !repeats_header(csv) && !is_comment(csv))
             status = add_row(csv, error);
         LCS_TRY(lcs_reader_blame(reader, csv->record.start.line, status, error));
     }

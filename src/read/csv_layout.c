@@ -303,6 +303,8 @@ static lcs_status find_layout(const lcs_reader *reader, sample *s, lcs_csv_layou
     if (top > 0)
         lcs_note(reader->notes, "title_skipped", reader->lines.name,
                  "the text above line %zu is taken as a title", layout->body.line);
+    if (named && !is_number(s->record[top].field[s->record[top].width - 1]))
+        layout->header = lcs_span_between(layout->body.at, lcs_line_end(layout->body.at) + 1);
     if (named)
         LCS_TRY(lcs_csv_next(&layout->body, &s->record[top], error));
     for (size_t r = top + 1; named && r <= top + 2 && describes_columns(s, r); r++) {

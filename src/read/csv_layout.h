@@ -7,6 +7,7 @@
 
 typedef struct {
     lcs_csv_cursor body; /* the first row of data */
+    lcs_span header;     /* its line, unless it could be data too */
     bool *numeric;       /* for each column; NULL if the text has no record */
 } lcs_csv_layout;
 

@@ -1,5 +1,6 @@
 #include "read/dataset.h"
 
+#include "read/footer.h"
 #include "read/format.h"
 #include "read/notation.h"
 #include "read/roles/convert.h"
@@ -40,10 +41,10 @@ static lcs_status take_keys(const lcs_config *keys, lcs_dataset *dataset, lcs_er
 }
 
 static lcs_status check_keys_apply(const lcs_config *keys, lcs_frame *frame, lcs_error *error) {
-    const char *group = lcs_column_key(keys, "group");
+    const char *group = lcs_column_key(keys, "group"), *na = lcs_config_text(keys, "na");
     if (lcs_config_given(keys, "ignore") || lcs_config_given(keys, "onehot") ||
         (lcs_config_given(keys, "keep") && !lcs_config_is(keys, "keep", "*")) ||
-        lcs_column_key(keys, "order") ||
+        lcs_column_key(keys, "order") || (na && strchr(na, '=')) ||
         (group && lcs_frame_side(frame, LCS_SIDE_GROUP) == LCS_ABSENT))
         LCS_TRY(lcs_frame_number_columns(frame, error));
     /* For arrays the list ends early, as they take the last two. */
@@ -96,6 +97,9 @@ static lcs_status add_part(lcs_binding binding, lcs_dataset *dataset, lcs_error 
                              .trained_count = dataset->trained_count};
     lcs_status status =
         binding.is_test ? lcs_roles_match(&binding, error) : lcs_roles_choose(&binding, error);
+    if (status == LCS_OK && binding.is_test)
+        lcs_drop_footer(binding.frame, binding.notes);
+    lcs_blank_own_marks(binding.frame);
     if (status == LCS_OK)
         status = lcs_frame_to_rows(&labeller, &dataset->groups, rows, &dataset->met_gaps, error);
     if (status == LCS_OK && dataset->schema.features == 0)
@@ -148,6 +152,8 @@ lcs_status lcs_dataset_read_frame(const char *train, const lcs_config *keys, lcs
     LCS_TRY(read_frame(train, (lcs_reader){keys, .frame = frame}, dataset, error));
     dataset->schema.na = frame->na;
     lcs_find_notations(frame, keys, &dataset->notes);
+    lcs_drop_footer(frame, &dataset->notes);
+    lcs_blank_own_marks(frame);
     return lcs_pool_check(&frame->pool, error);
 }
 

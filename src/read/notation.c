@@ -1,6 +1,8 @@
 #include "read/notation.h"
 
+#include "core/decimal.h"
 #include "read/amounts.h"
+#include "read/roles/binding.h"
 #include "read/times.h"
 
 static const char *given_order(const lcs_config *keys) {
@@ -100,4 +102,21 @@ void lcs_follow_notation(lcs_frame *frame, size_t c, const lcs_config *keys,
         column->doubt = lcs_pool_printf(
             &frame->pool, "has the unit '%s', and '%s' in the training file; write them alike", own,
             unit);
+}
+
+void lcs_blank_own_marks(lcs_frame *frame) {
+    for (const char **mark = frame->na.marks; mark && *mark; mark++) {
+        const char *equals = strrchr(*mark, '=');
+        double number;
+        const char *end = equals ? lcs_decimal_scan(equals + 1, '.', &number) : NULL;
+        const char *name = end && !*end
+                               ? lcs_pool_printf(&frame->pool, "%.*s", (int)(equals - *mark), *mark)
+                               : NULL;
+        size_t c;
+        if (!name || lcs_roles_find_column(frame, "na", name, &c, &(lcs_error){0}) != LCS_OK)
+            continue;
+        for (size_t row = 0; row < frame->cells.rows; row++)
+            if (lcs_frame_number(frame, c, lcs_frame_cell(frame, row, c)) == number)
+                lcs_frame_replace(frame, row, c, LCS_BLANK);
+    }
 }

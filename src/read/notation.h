@@ -13,4 +13,7 @@ void lcs_find_notations(lcs_frame *frame, const lcs_config *keys, lcs_notes *not
 void lcs_follow_notation(lcs_frame *frame, size_t column, const lcs_config *keys,
                          const lcs_data_column *trained, bool is_numeric);
 
+/* Makes gaps of the numbers that `na` gives for one column, as in age=999. */
+void lcs_blank_own_marks(lcs_frame *frame);
+
 #endif

@@ -146,9 +146,8 @@ def test_slips_do_not_pass_for_classes_or_gaps():
     write_columns({**noise(rng, 61, 2), "label": ["yes", "no"] * 30 + ["yse"]})
     assert "'yse' (1)" in only(init("data.csv")[2], "rare_class")["text"]
     header, *rows = Path("data.csv").read_text().splitlines()[:-1]
-    for line, lines in [(2, [header, "cm,kg,yes", *rows]), (62, [header, *rows] * 2)]:
-        Path("data.csv").write_text("\n".join(lines))
-        assert f":{line}:" in lcsweep("init", "data.csv", "--force", status=2).stderr
+    Path("data.csv").write_text("\n".join([header, "cm,kg,yes", *rows]))
+    assert ":2:" in lcsweep("init", "data.csv", "--force", status=2).stderr
 
 
 def test_a_name_that_is_not_utf8_is_refused():

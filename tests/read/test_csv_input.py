@@ -15,7 +15,7 @@ BODY = PLAIN.partition("\n")[2]
 
 
 @pytest.mark.parametrize("text", [
-    PLAIN, BODY,
+    PLAIN, BODY, PLAIN.replace("no\n", "no\na,b,label\n"),
     "My data\n\n" + PLAIN, "My data,,\n,,\n" + PLAIN, "My data\n" + BODY, "sep=,\n" + PLAIN,
     "Source,lab\nRows,3\n\n" + PLAIN, '"Iris" data, cut down\n' + PLAIN, "sizes,,what\n" + PLAIN,
     "# one, two, three\n" + PLAIN + "# the end\n", "# " + PLAIN, PLAIN + ",,\n \n",
@@ -59,7 +59,7 @@ def test_keys(text, args):
     (PLAIN + "1,inf,no\n", [":5:", "'inf'"]), (PLAIN + "1,5%,no\n", ["line 5", "'5%'"]),
     (PLAIN + '1,"12,34,5",no\n', [":5:", "'12,34,5'"]),
     (PLAIN + "1,no\n", [":5:", "2 fields"]), (PLAIN + "1,2,3,no\n", [":5:", "4 fields"]),
-    (PLAIN + '1,2,"no\n', [":5:", "never closed"]), (PLAIN + PLAIN, [":5:", "'a'"]),
+    (PLAIN + '1,2,"no\n', [":5:", "never closed"]),
     ('a,label\n1,"two\nlines"\nx,b\n2,b\n', [":4:", "'x'"]),
     ("a,b,label\n1,5,2,5,yes\n3,5,4,5,no\n", [":2:", "5 fields"]),
     ("1.5x,-2,yes\n" + BODY, [":1:", "'1.5x'"]), ("NA,NA,yes\n" + BODY, [":1:", "missing"]),

@@ -7,7 +7,7 @@ import pytest
 
 import leaks
 from datafiles import read_back, write
-from driver import codes, run_sweep
+from driver import csv_rows, lcsweep, run_sweep
 
 
 def sweep_of(texts, learner="knn", sizes=20):
@@ -68,3 +68,63 @@ def test_drift_is_found_along_the_day_numbers_of_other_programs():
     chosen = sweep_of({name: table.rename(columns={"z": "label"}).to_csv(index=False)
                        for name, table in tables.items()})[1]
     assert [keys.get("order") for keys in chosen.values()] == [*dates, "visit_date", None, None]
+
+
+def patients():
+    rng = numpy.random.default_rng(1)
+    table = pandas.DataFrame({"age": rng.integers(20, 85, 150), "score": rng.integers(1, 6, 150),
+                              "income": rng.lognormal(7, 1, 150).round(2),
+                              "smoker": rng.choice(["yes", "no"], 150)})
+    table.loc[3, "income"], table.loc[4:9, "income"] = 999, 0
+    return table.assign(cost=(90 * table.age + 700 * table.score - 6000
+                              + rng.normal(0, 500, 150)).round(2))
+
+
+def assert_one_curve(texts):
+    result = sweep_of(texts, "ridge cost=1", "all")[0]
+    scores = result.r2.transpose("source", ...).values.reshape(len(texts), -1)
+    assert scores[0].min() > 0.7
+    assert [name for name, own in zip(texts, scores) if (own != scores[0]).any()] == []
+
+
+def test_footers_repeated_headers_and_accounts_change_nothing():
+    table = patients()
+    plain = table.to_csv(index=False)
+    lines = plain.splitlines(True)
+    sums, means = ("{:.10g},{:.10g},{:.10g},,{:.10g}\n".format(*row.round(2)) for row in
+                   (table.drop(columns="smoker").sum(), table.drop(columns="smoker").mean()))
+    money = table.assign(income=[f" $ {v:,.2f} " if v else " $ -   " for v in table.income],
+                         cost=table.cost.map("{:.2f} €".format))
+    assert_one_curve({
+        "plain": plain, "sums": plain + sums, "means": plain + means,
+        "named": plain + "Summe" + sums[sums.index(","):] + means + "\nSource: A, B\n",
+        "remark": plain + "(150 rows)\n", "joined": "".join(lines[:70] + lines[:1] + lines[70:]),
+        "money": money.to_csv(index=False) + f"Total,,,,{table.cost.sum():.2f} €\n"})
+
+
+def test_a_last_row_that_is_large_or_filled_with_means_stays():
+    rows = [f"{k % 7},{k % 4},{'ab'[k % 2]}\n" for k in range(28)]
+    for last in "3,1.5,a\n", "500,2,b\n":
+        assert len(read_back(write("".join(["u,v,label\n", *rows, last])))[0]) == 29
+
+
+def test_codes_for_gaps_give_the_curve_of_empty_fields():
+    def marked(age="", score="", cost=""):
+        table = patients().astype(object)
+        for start, (name, marks) in enumerate({"age": age, "score": score, "cost": cost}.items()):
+            table.loc[10 + start::20, name] = numpy.resize(numpy.array(marks, object), 7)
+        return table.to_csv(index=False)
+
+    assert_one_curve({"empty": marked(), "several": marked([-999, -998], [97, 98, 99], -99999),
+                      "small": marked([-9, -8], -9), "both ends": marked([-99, 9999]),
+                      "an income too": marked(999), "amid": marked(cost=-999),
+                      "words": marked(".a", cost=["-", "n.a."])})
+
+
+def test_a_mark_for_one_column_holds_in_later_files():
+    rows = [f"{999 if k % 9 == 0 else 20 + k % 13},{990 + k % 20},{k % 2}" for k in range(40)]
+    write("\n".join(["age,pressure,label", *rows]))
+    lcsweep("train", "data", "--learner=lda", "-o", "model")
+    scores = [row["score"] for row in csv_rows(
+        "predict", "model", write("age,pressure\n999,999\n,999\n999,\n30,999\n", "new"), "--csv")]
+    assert scores[0] == scores[1] and len(set(scores)) == 3

@@ -240,6 +240,7 @@ static lcs_status convert_row(conversion *c, lcs_error *error) {
     return LCS_OK;
 }
 
+/* One that is no footer, since it does not add up, may count subtotals too. */
 static lcs_status refuse_totals(const lcs_binding *binding, lcs_error *error) {
     static const char *const totals[] = {"total", "totals", "grand total", "total:", "sum", NULL};
     const lcs_frame *frame = binding->frame;
@@ -251,7 +252,8 @@ static lcs_status refuse_totals(const lcs_binding *binding, lcs_error *error) {
     lcs_span first = lcs_frame_text(frame, last, c, lcs_frame_cell(frame, last, c));
     if (!lcs_span_is_among(first, totals))
         return LCS_OK;
-    lcs_error_set(error, "the last row, '%.*s', seems to sum up the others; remove it",
+    lcs_error_set(error,
+                  "the last row, '%.*s', seems to sum up the others; remove it, and any subtotals",
                   LCS_SHOWN(first));
     return lcs_frame_blame(frame, last, LCS_BAD_INPUT, error);
 }
