@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/number.h"
+#include "read/field.h"
 #include "table/limits.h"
 #include "task/classes.h"
 
@@ -136,8 +137,10 @@ static lcs_status declare_levels(conversion *c, size_t j, lcs_error *error) {
     for (size_t k = 0; k < levels->rows; k++) {
         lcs_span text;
         LCS_TRY(take_text(c, levels, "levels", k, &text, error));
-        c->level_cells[j][k] =
-            lcs_frame_word(frame, j, lcs_span_trimmed(text.text, text.text + text.length));
+        text = lcs_span_trimmed(text.text, text.text + text.length);
+        if (frame->columns[j].declared ||
+            !lcs_field_to_number(frame, j, text, &c->level_cells[j][k]))
+            c->level_cells[j][k] = lcs_frame_word(frame, j, text);
     }
     frame->columns[j].lists_words = false;
     frame->columns[j].absent = levels->rows ? c->level_cells[j][0] : LCS_BLANK;
@@ -157,6 +160,7 @@ static lcs_status declare_column(conversion *c, size_t j, lcs_error *error) {
     /* What they are is left to be found out, as in CSV. */
     if (lcs_span_is_word(text, "words")) {
         column->declared = false;
+        column->gaps = LCS_GAPS_USUAL;
         return declare_levels(c, j, error);
     }
     while (c->arrays->types.items && !lcs_span_is_word(text, types[column->type]))
@@ -228,7 +232,6 @@ static lcs_status add_row(conversion *c, size_t row, lcs_error *error) {
     return LCS_OK;
 }
 
-/* Only numbers of the table, and what a side array holds, are not listed as words. */
 static lcs_span spell(void *file, size_t row, size_t column) {
     conversion *c = file;
     const lcs_frame *frame = c->frame;
@@ -242,6 +245,11 @@ static lcs_span spell(void *file, size_t row, size_t column) {
     else if (take_sparse_row(c, row, &(lcs_error){0}) == LCS_OK)
         for (const entry *e = c->entries; e < c->entries + c->entry_count; e++)
             value = e->feature == column ? e->value : value;
+    if (c->level_cells[column] && !isnan(value)) {
+        lcs_span level =
+            lcs_array_text(&c->arrays->levels[column], (size_t)value, &c->decoder, &c->scratch);
+        return lcs_span_trimmed(level.text, level.text + level.length);
+    }
     c->scratch.length = 0;
     lcs_text_add(&c->scratch, lcs_format_exact(value + 0.0).text);
     return lcs_span_of(lcs_text_string(&c->scratch));

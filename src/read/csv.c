@@ -154,9 +154,6 @@ static lcs_status read_rows(lcs_reader *reader, lcs_error *error) {
     csv->reader = reader;
     lcs_pool_on_free(&frame->pool, release, csv);
     frame->spell = spell;
-    frame->given_mark = lcs_config_is(reader->keys, "decimal", "point")   ? LCS_MARK_POINT
-                        : lcs_config_is(reader->keys, "decimal", "comma") ? LCS_MARK_COMMA
-                                                                          : 0;
     LCS_TRY(lcs_lines_extend_to_end(&reader->lines, error));
     LCS_TRY(lcs_csv_find_layout(reader, &csv->layout, error));
     frame->separator = csv->layout.body.separator;

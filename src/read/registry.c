@@ -48,6 +48,9 @@ lcs_status lcs_frame_read(const char *path, const char *name, lcs_reader how, lc
     LCS_TRY(lcs_pool_check(&frame->pool, error));
     const lcs_arrays *arrays = lcs_memory_find(path);
     frame->name = name;
+    frame->given_mark = lcs_config_is(reader->keys, "decimal", "point")   ? LCS_MARK_POINT
+                        : lcs_config_is(reader->keys, "decimal", "comma") ? LCS_MARK_COMMA
+                                                                          : 0;
     if (arrays) {
         frame->format = &lcs_npz_format;
         frame->checksum = lcs_memory_checksum(arrays);

@@ -381,12 +381,14 @@ def test_postcodes_are_categories_whichever_learners_share_the_call():
     curves = accuracy(["logistic", picker, LogisticRegression()], table, y, sizes=[90])
     np.testing.assert_array_equal(curves[:, :1], accuracy("logistic", table, y, sizes=[90]))
     assert (curves.reshape(3, -1).mean(axis=1) > 0.75).all()
+    np.testing.assert_array_equal(curves[:, ::2], accuracy(
+        ["logistic", LogisticRegression()], table.to_numpy(), y, sizes=[90]))
     for dtype in str, "category":
         assert accuracy(LogisticRegression(), table.astype({"post": dtype}), y,
                         sizes=[90]).mean() > 0.75
 
 
-def test_numbers_in_strings_may_end_in_zero(capsys):
+def test_numbers_in_strings_may_end_in_zero():
     values = np.random.default_rng(0).normal(25, 2, 120).round(1) + 2 * Y
     values[7] = np.nan
     expected = accuracy("lda", pd.DataFrame({"bmi": values}), Y)
@@ -394,9 +396,31 @@ def test_numbers_in_strings_may_end_in_zero(capsys):
         written = [gap if np.isnan(x) else f"{x:.1f}".replace(".", mark) for x in values]
         np.testing.assert_array_equal(
             accuracy("lda", pd.DataFrame({"bmi": written}), Y, na=["unknown"]), expected)
-    assert "fractions as strings" not in capsys.readouterr().err
-    as_arrays(pd.DataFrame({"bmi": values[8:].astype(str)}))
-    assert "fractions as strings" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("form", ["frame", "objects", "strings"])
+def test_a_table_of_strings_gives_the_results_of_its_csv_file(form):
+    from sklearn.linear_model import RidgeClassifier
+    random = np.random.default_rng(5)
+    table = pd.DataFrame({
+        "x": X[:, 0].round(2), "age": random.integers(20, 80, 120) + 9 * Y,
+        "ward": random.choice(["a", "b", ""], 120), "crp": X[:, 1].round(1)}).astype(str)
+    table.loc[::9, "x"], table.loc[::11, "crp"], table.loc[::13, "crp"] = "", "NA", "-999"
+    table.assign(label=Y).to_csv("table.csv", index=False)
+    learners = [RIDGE, {"estimator": "sklearn.linear_model.RidgeClassifier"}]
+    saved = lcsweep.run({"sources": [{"kind": "file", "train": "table.csv"}], "learners": learners,
+                         "sizes": SMALL["sizes"], "seeds": 3}, progress=False).dataset.accuracy
+    given = {"frame": table, "objects": table.to_numpy(), "strings": table.to_numpy(str)}[form]
+    learners = [RIDGE, RidgeClassifier()][:1 + (form != "strings")]
+    np.testing.assert_array_equal(accuracy(learners, given, Y), saved[:, :len(learners)])
+    assert saved.mean() > 0.65
+
+
+def test_whole_numbers_that_were_made_strings_stay_categories():
+    table = pd.DataFrame({"x": X[:, 0].round(2).astype(str), "z": X[:, 1],
+                          "ward": (np.arange(120) % 5).astype(str)})
+    np.testing.assert_array_equal(accuracy(RIDGE, table, Y), accuracy(
+        RIDGE, table.astype({"x": float, "ward": "category"}), Y))
 
 
 def test_an_estimator_can_go_without_a_named_column():

@@ -15,7 +15,6 @@ from ._program import InputError, tell
 from ._worker.tables import with_levels
 
 MICROSECONDS_A_DAY = 86400e6
-FEW_LEVELS = 12  # so few values may be categories, whatever they look like
 IDLE_ZEROS = re.compile(r"[-+\d]+[.,]0*")  # which the program drops from the name of a category
 
 
@@ -226,11 +225,6 @@ def type_table(table: Any, onehot: Collection[Any], free_text: Collection[Any],
         type_column(place, series, "text" if name in free_text else "category"
                     if is_text(series) or name in onehot else None, missing)
         for place, (name, series) in enumerate(table.infer_objects().items())))
-    for name, kind in zip(table.columns, kinds):
-        if kind.passes_for_numbers and kind.dtype.name != "category" and name not in onehot \
-                and sum("." in str(value) for value in kind.levels.values()) > FEW_LEVELS:
-            tell(f"warning: column {name!r} holds fractions as strings, so each is a category; "
-                 "if they are numbers, convert them as pandas.to_numeric does")
     arrays = {f"levels_{j}": np.array(list(kind.levels), str) for j, kind in enumerate(kinds)
               if kind.is_category}
     if arrays:
@@ -239,8 +233,11 @@ def type_table(table: Any, onehot: Collection[Any], free_text: Collection[Any],
 
 
 def as_arrays(X: Any, onehot: Collection[Any] = (), free_text: Collection[Any] = (),
-              missing: str | None = None) -> tuple[dict[str, Any], Form]:
-    """All of the .npz that describes X but for the names of its columns, and the way back."""
+              missing: str | None = None,
+              codes: Collection[Any] = ()) -> tuple[dict[str, Any], Form]:
+    """All of the .npz that describes X but for the names of its columns, and the way back. The
+    numbers of the columns `codes` become categories."""
+    categories = dict.fromkeys(codes, "category")
     if is_sparse(X):
         rows = X.tocsr().astype(np.float64)
         rows.sum_duplicates()
@@ -249,7 +246,7 @@ def as_arrays(X: Any, onehot: Collection[Any] = (), free_text: Collection[Any] =
     if is_frame(X):
         if X.size == 0:
             raise InputError(f"X has the shape {X.shape}, but needs rows and columns")
-        arrays, kinds = type_table(X, onehot, free_text, missing)
+        arrays, kinds = type_table(X.astype(categories) if codes else X, onehot, free_text, missing)
         return arrays, Form(names=X.columns, columns=kinds)
     array = np.asarray(X)
     if array.dtype.kind in "US":
@@ -259,10 +256,10 @@ def as_arrays(X: Any, onehot: Collection[Any] = (), free_text: Collection[Any] =
         raise InputError(f"X has the shape {array.shape}, but needs rows and columns; for a single "
                          "feature use X.reshape(-1, 1)")
     flat = array.reshape(len(array), -1)
-    if is_numbers:
+    if is_numbers and not codes:
         return {"X": flat.astype(np.float64, copy=False)}, Form(None, array.shape[1:], array.dtype)
     import pandas
-    arrays, kinds = type_table(pandas.DataFrame(flat), (), free_text, missing)
+    arrays, kinds = type_table(pandas.DataFrame(flat).astype(categories), (), free_text, missing)
     return arrays, Form(None, array.shape[1:], array.dtype, kinds)
 
 

@@ -1,6 +1,7 @@
 """Applies the keys that name columns to the user's table."""
 from __future__ import annotations
 
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from ._worker.building import suggestion
 FILE_KEYS = {
     "train": "pass the rows as X",
     "relabel": "rename the labels in y",
-    **dict.fromkeys(("format", "header", "separator", "decimal", "first_index"), "leave it out")}
+    **dict.fromkeys(("format", "header", "separator", "first_index"), "leave it out")}
 
 
 class Data(NamedTuple):
@@ -42,8 +43,9 @@ def names_in(X: Any, key: str, value: Any) -> list[Any]:
 
 def without_marks(series: Any, marks: list[Any]) -> Any:
     import pandas
+    marks = [re.sub(f"^{re.escape(str(series.name))}=", "", str(mark)) for mark in marks] + marks
     numbers = pandas.to_numeric(pandas.Series(marks, dtype=object), errors="coerce").dropna()
-    marked = series.isin([*marks, *map(str, marks)] if is_text(series) else numbers)
+    marked = series.isin(marks if is_text(series) else numbers)
     if is_time(series) or not marked.any():
         return series
     series = series.mask(marked)
