@@ -37,33 +37,37 @@ ENVIRONMENT = {
 STARTED = []
 
 
-def command_line(*args, ranks=None):
-    return ([*MPIRUN, "-n", str(ranks)] if ranks else []) + [PROGRAM, *map(str, args)]
+def command_line(*args, ranks=None, wrapper=()):
+    return ([*MPIRUN, "-n", str(ranks)] if ranks else []) + [*wrapper, PROGRAM, *map(str, args)]
 
 
-def lcsweep(*args, ranks=None, status=0, env=None, timeout=300, **options):
+def lcsweep(*args, ranks=None, status=0, env=None, timeout=300, wrapper=(), **options):
     """Runs one command and checks its exit status, unless `status` is None."""
     options.setdefault("text", True)
     if "input" not in options:
         options.setdefault("stdin", subprocess.DEVNULL)
-    done = subprocess.run(command_line(*args, ranks=ranks), capture_output=True, timeout=timeout,
-                          env={**ENVIRONMENT, **(env or {})}, **options)
+    done = subprocess.run(command_line(*args, ranks=ranks, wrapper=wrapper), capture_output=True,
+                          timeout=timeout, env={**ENVIRONMENT, **(env or {})}, **options)
     assert status is None or done.returncode == status, (done.returncode, done.stderr)
     return done
 
 
 def records(stderr):
     """What a command with `--messages json` has written. A line that is no record fails."""
-    stderr = re.sub(r"(?s)-{74}\nprterun .*?-{74}\n", "", stderr)  # Open MPI 5 cannot be hushed
     told = [json.loads(line) for line in stderr.splitlines()]
     assert all({"level", "code", "text"} <= set(record) and record["code"] for record in told)
     return told
 
 
-def messages(*args, env=None, **options):
+def messages(*args, **options):
     """Runs one command as `lcsweep` does, and returns its messages as dicts."""
-    quiet_launcher = {"OMPI_MCA_orte_execute_quiet": "1", **(env or {})}
-    return records(lcsweep(*args, "--messages=json", env=quiet_launcher, **options).stderr)
+    if not options.get("ranks"):
+        return records(lcsweep(*args, "--messages=json", **options).stderr)
+    # A launcher mixes lines of its own into what it passes on, so the ranks write past it.
+    with tempfile.NamedTemporaryFile("r", encoding="utf-8") as own:
+        lcsweep(*args, "--messages=json", wrapper=["sh", "-c", 'exec "$@" 2>>"$0"', own.name],
+                **options)
+        return records(own.read())
 
 
 def codes(told, level=None):
