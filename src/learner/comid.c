@@ -78,13 +78,8 @@ static lcs_status check(const lcs_config *config, lcs_error *error) {
     if (strong && lcs_config_number(config, "lambda") == 0)
         return LCS_FAIL_KEY(error, "schedule",
                             "schedule is strong, whose rate is 1/(lambda t); set lambda above 0");
-    if (strong && lcs_config_given(config, "eta0"))
-        return LCS_FAIL_KEY(
-            error, "eta0",
-            "eta0 applies only to schedule=constant; remove it or change the schedule");
-    if (lcs_config_given(config, "p") && map_of(config) != &lcs_pnorm_mirror)
-        return LCS_FAIL_KEY(error, "p",
-                            "p applies only to mirror=pnorm; remove it or change the mirror");
+    LCS_TRY(lcs_config_check_applies(config, "eta0", "schedule", "constant", error));
+    LCS_TRY(lcs_config_check_applies(config, "p", "mirror", "pnorm", error));
     if (lcs_config_number(config, "l1") > 0 && map_of(config) == &lcs_entropic_mirror)
         return LCS_FAIL_KEY(
             error, "l1",

@@ -49,9 +49,17 @@ lcs_status lcs_kernel_check_config(const lcs_config *config, lcs_error *error) {
     bool gaussian = lcs_config_is(config, "kernel", "gaussian");
     if (gaussian && !lcs_config_given(config, "gamma"))
         return LCS_FAIL_KEY(error, "kernel", "kernel is gaussian, which needs gamma; add it");
-    if (!gaussian && lcs_config_given(config, "gamma"))
-        return LCS_FAIL_KEY(
-            error, "gamma",
-            "gamma applies only to kernel=gaussian; remove it or change the kernel");
-    return LCS_OK;
+    return lcs_config_check_applies(config, "gamma", "kernel", "gaussian", error);
+}
+
+lcs_status lcs_config_check_applies(const lcs_config *config, const char *key, const char *other,
+                                    const char *choice, lcs_error *error) {
+    const lcs_param *param = lcs_kind_param(config->kind, key);
+    lcs_value usual = lcs_param_default(param);
+    if (lcs_config_is(config, other, choice) ||
+        lcs_value_equal(&config->values[param - config->kind->params], &usual))
+        return LCS_OK;
+    return LCS_FAIL_AS(error, LCS_BAD_INPUT, LCS_INAPPLICABLE_KEY, key,
+                       "%s applies only to %s=%s; remove it or change the %s", key, other, choice,
+                       other);
 }

@@ -49,4 +49,9 @@ lcs_kernel lcs_config_kernel(const lcs_config *config);
 const lcs_model_type *lcs_linear_or_kernel(const lcs_config *config, size_t classes);
 lcs_status lcs_kernel_check_config(const lcs_config *config, lcs_error *error);
 
+/* Fails with this code if `key` is off its default although the key `other` is not `choice`. */
+#define LCS_INAPPLICABLE_KEY "inapplicable_key"
+lcs_status lcs_config_check_applies(const lcs_config *config, const char *key, const char *other,
+                                    const char *choice, lcs_error *error);
+
 #endif

@@ -53,10 +53,7 @@ static bool shares_run(const lcs_config *a, const lcs_config *b) {
 }
 
 static lcs_status check(const lcs_config *config, lcs_error *error) {
-    if (lcs_config_number(config, "lipschitz") != 1 && !lcs_config_is(config, "loss", "sigmoid"))
-        return LCS_FAIL_KEY(error, "lipschitz",
-                            "lipschitz applies only to loss=sigmoid; remove it or change the loss");
-    return LCS_OK;
+    return lcs_config_check_applies(config, "lipschitz", "loss", "sigmoid", error);
 }
 
 static const lcs_param params[] = {

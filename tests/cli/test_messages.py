@@ -25,7 +25,7 @@ def test_an_unknown_style_is_refused():
 
 @pytest.mark.parametrize("learner, code, key", [
     ("svm C=-1", "bad_value", "C"), ("svm C=1 colour=1", "unknown_key", "colour"),
-    ("svm C=1 gamma=1", "bad_value", "gamma"), ("sgd folds=3", "bad_value", "folds"),
+    ("svm C=1 gamma=1", "inapplicable_key", "gamma"), ("sgd folds=3", "bad_value", "folds"),
     ("python", "missing_key", "estimator"), ("smv", "unknown_name", None)])
 def test_an_error_names_its_key(learner, code, key):
     error = error_of("run", write_sweep({**SWEEP, "learners": [learner]}), "--dry-run")

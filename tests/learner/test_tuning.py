@@ -82,6 +82,27 @@ def test_two_keys_are_searched_together():
                                       "gamma": result.chosen_gamma[seed]}
 
 
+def test_a_kernel_is_tuned_with_the_key_that_only_one_takes():
+    random, gammas = np.random.default_rng(2), [0.3, 3]
+    x = random.normal(size=(160, 2))
+    write_table("flat.csv", x, (x[:, 0] + x[:, 1] > 0).astype(int))
+    write_table("round.csv", x, (np.hypot(*x.T) > 1.2).astype(int))
+    tuned = "svm cost=100 kernel=linear,gaussian gamma=0.3,3 tune=kernel,gamma"
+    result = run_sweep({"sources": ["file train=flat.csv", "file train=round.csv"], "sizes": 120,
+                        "learners": [tuned, "svm cost=100",
+                                     *(f"svm cost=100 kernel=gaussian gamma={g}" for g in gammas)]})
+    flat, ring = (result.isel(source=s).squeeze() for s in range(2))
+    assert flat.chosen_kernel[0] == 1 and np.isnan(flat.chosen_gamma[0])
+    assert flat.objective[0] == pytest.approx(flat.objective[1], rel=1e-5)
+    assert ring.chosen_kernel[0] == 2
+    assert ring.accuracy[0] == ring.accuracy[2 + gammas.index(ring.chosen_gamma[0])] > 0.9
+    for name in ("flat.csv", "round.csv"):
+        lcsweep("train", name, "--learner", tuned, "-o", "model.json")
+        said = lcsweep("predict", "model.json", name).stdout.split()
+        labels = np.loadtxt(name, delimiter=",", skiprows=1)[:, 0]
+        assert np.mean(np.array(said, float) == labels) > 0.95
+
+
 def test_on_coin_flips_it_scores_half():
     random = np.random.default_rng(1)
     for k in range(30):

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "core/spec.h"
+#include "learner/keys.h"
 #include "learner/pipeline.h"
 #include "learner/tuning/search.h"
 #include "metric/registry.h"
@@ -86,17 +87,14 @@ static bool is_tuned(const lcs_config *config) {
     return tune && tune->type == LCS_LIST;
 }
 
+/* A pipeline may hold any model, so its type also stands for candidates of several types. */
 static const lcs_model_type *model_type(const lcs_config *config, size_t classes) {
-    /* Stands for candidates of several types, of which nothing can be assumed. */
-    static const lcs_model_type any = {.name = "any", .gives = LCS_SCORES | LCS_PROBABILITIES};
     const lcs_search *search = &tuned_of(config)->search;
-    if (lcs_config_learner(config)->fits_steps)
-        return &lcs_pipeline_model_type;
     const lcs_model_type *first = lcs_learner_model_type(search->candidates, classes);
+    bool known = !lcs_config_learner(config)->fits_steps;
     for (size_t k = 1; k < search->count; k++)
-        if (lcs_learner_model_type(&search->candidates[k], classes) != first)
-            return &any;
-    return first;
+        known &= lcs_learner_model_type(&search->candidates[k], classes) == first;
+    return known ? first : &lcs_pipeline_model_type;
 }
 
 static unsigned also_accepts(const lcs_config *config) {
@@ -296,18 +294,32 @@ static void store_choices(tuned *self, const choices *lists, size_t list_count, 
                 lcs_pool_printf(pool, "chosen_%s%s", name, has_value ? "_place" : "");
         for (size_t c = 0; c < self->search.count; c++) {
             size_t place = c / stride % list->count;
-            self->chosen[c][v] = list->numbers[place];
+            bool applies = self->search.candidates[c].values[self->keys[k]].given;
+            self->chosen[c][v] = applies ? list->numbers[place] : NAN;
             if (list->words)
-                self->chosen[c][v + has_value] = (double)(place + 1);
+                self->chosen[c][v + has_value] = applies ? (double)(place + 1) : NAN;
         }
         v += (size_t)has_value + (list->words > 0);
     }
 }
 
+/* A candidate goes without a key that does not apply to it, as a linear kernel does without gamma.
+ * `spared` counts those for each key, which is a mistake if it applies to none. */
+static lcs_status finish_candidate(lcs_config *candidate, size_t count, size_t *spared,
+                                   lcs_error *error) {
+    lcs_status status = lcs_config_finish(candidate, error);
+    if (status == LCS_OK || strcmp(error->code, LCS_INAPPLICABLE_KEY) != 0)
+        return status;
+    const lcs_param *param = lcs_kind_param(candidate->kind, error->key);
+    size_t key = (size_t)(param - candidate->kind->params);
+    candidate->values[key] = lcs_param_default(param);
+    return ++spared[key] == count ? status : finish_candidate(candidate, count, spared, error);
+}
+
 /* The last key of `tune` varies fastest. */
 static lcs_status list_candidates(tuned *self, const lcs_config *config, const choices *lists,
                                   lcs_pool *pool, lcs_error *error) {
-    size_t count = self->search.count;
+    size_t count = self->search.count, spared[LCS_MAX_PARAMS] = {0};
     lcs_config *candidates = LCS_NEW(pool, lcs_config, count);
     self->search.candidates = candidates;
     self->chosen = lcs_pool_alloc(pool, count, sizeof *self->chosen);
@@ -321,7 +333,7 @@ static lcs_status list_candidates(tuned *self, const lcs_config *config, const c
         candidates[c].kind = &self->base->kind;
         for (size_t k = self->key_count, rest = c; k-- > 0; rest /= lists[k].count)
             candidates[c].values[self->keys[k]] = lists[k].values[rest % lists[k].count];
-        LCS_TRY(lcs_config_finish(&candidates[c], error));
+        LCS_TRY(finish_candidate(&candidates[c], count, spared, error));
         if (self->search.metric->needs & ~lcs_learner_model_type(&candidates[c], 2)->gives)
             return lcs_search_refuse_metric(&self->search, error);
     }
