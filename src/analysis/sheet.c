@@ -12,7 +12,7 @@ typedef struct {
     size_t string; /* its place in the table's strings, or NO_STRING */
 } cell;
 
-static const size_t NO_STRING = SIZE_MAX;
+static const size_t NO_STRING = SIZE_MAX, CAPTION_WIDTH = 100;
 
 static void add_cell(lcs_sheet *table, cell added) {
     lcs_text_append(&table->cells, (const char *)&added, sizeof added);
@@ -26,6 +26,17 @@ void lcs_sheet_text(lcs_sheet *table, const char *text) {
     add_cell(table, (cell){NAN, text ? table->strings.length : NO_STRING});
     if (text)
         lcs_text_append(&table->strings, text, strlen(text) + 1);
+}
+
+void lcs_sheet_take(lcs_sheet *table, lcs_text *text) {
+    lcs_sheet_text(table, lcs_text_string(text));
+    table->strings.failed |= text->failed;
+    lcs_text_free(text);
+}
+
+void lcs_sheet_numbers(lcs_sheet *table, const double *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        lcs_sheet_number(table, numbers[i]);
 }
 
 void lcs_sheet_printf(lcs_sheet *table, const char *format, ...) {
@@ -271,4 +282,24 @@ lcs_status lcs_text_print(lcs_text *text, FILE *file, lcs_error *error) {
         fwrite(lcs_text_string(text), 1, text->length, file);
     lcs_text_free(text);
     return failed ? lcs_out_of_memory(error) : LCS_OK;
+}
+
+void lcs_caption(lcs_sheet_format format, lcs_text *out, const char *text_format, ...) {
+    char caption[4096];
+    va_list arguments;
+    va_start(arguments, text_format);
+    vsnprintf(caption, sizeof caption, text_format, arguments);
+    va_end(arguments);
+    if (format == LCS_HTML) {
+        lcs_text_add(out, "<p>");
+        lcs_text_add_html(out, caption);
+        lcs_text_add(out, "</p>\n");
+    } else if (format == LCS_LATEX) {
+        lcs_text_add(out, "% ");
+        lcs_text_add_printable(out, caption);
+        lcs_text_add(out, "\n");
+    } else if (format == LCS_ALIGNED) {
+        lcs_text_add_wrapped(out, caption, CAPTION_WIDTH);
+        lcs_text_add(out, "\n");
+    }
 }

@@ -49,6 +49,15 @@ void lcs_sheet_text(lcs_sheet *table, const char *text);
 void lcs_sheet_printf(lcs_sheet *table, const char *format, ...) LCS_PRINTF(2, 3);
 void lcs_sheet_number(lcs_sheet *table, double number);
 
+/* The same for a text that is then freed. */
+void lcs_sheet_take(lcs_sheet *table, lcs_text *text);
+
+/* Fills a cell for each of the doubles that follow `table`. */
+#define LCS_SHEET_NUMBERS(table, ...)                                                              \
+    lcs_sheet_numbers(table, (const double[]){__VA_ARGS__},                                        \
+                      LCS_LENGTH(((const double[]){__VA_ARGS__})))
+void lcs_sheet_numbers(lcs_sheet *table, const double *numbers, size_t count);
+
 size_t lcs_sheet_rows(const lcs_sheet *table);
 
 /* Both free the table. */
@@ -57,6 +66,10 @@ lcs_status lcs_sheet_print(lcs_sheet *table, lcs_sheet_format format, FILE *file
 
 /* For a table that will not be written. */
 void lcs_sheet_free(lcs_sheet *table);
+
+/* A paragraph above or below a table. CSV has none, and LaTeX has it as a comment. */
+void lcs_caption(lcs_sheet_format format, lcs_text *out, const char *text_format, ...)
+    LCS_PRINTF(3, 4);
 
 /* A number as people see it; empty for NaN. */
 lcs_short_text lcs_format_styled(double number, lcs_style style);

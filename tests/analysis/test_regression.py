@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from driver import ROOT, codes_of, csv_rows, error_of, lcsweep, run_sweep
+from pictures import report
 
 sys.path.insert(0, str(ROOT / "jobs" / "forecast"))
 import calibrate_errors  # noqa: E402
@@ -117,6 +118,8 @@ def test_heavy_tails_leave_a_forecast_no_interval_but_do_not_hide_a_vast_lead():
     run_sweep({"sources": ["file train=tails.csv label=y keep=a"], "sizes": [50, 100, 200, 400],
                "learners": ["ridge lambda=0", "mean"], "seeds": 10})
     assert np.isnan(forecasts("out.h5")[0]).tolist() == [False, True, True]
+    findings = report("out.h5").text.partition("Brackets hold")[0]
+    assert "the forecast has no interval" in findings and "is forecast to" not in findings
     row = csv_rows("compare", "out.h5", "ridge", "mean", "--csv")[-1]
     truth = 400 / (400 + np.expm1(1.44) * np.exp(1.44))
     assert row["winner"] == "A"

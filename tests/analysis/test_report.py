@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from driver import csv_rows, lcsweep, run_sweep
+from driver import codes_of, csv_rows, error_of, lcsweep, run_sweep
 from pictures import report
 
 SIZES = np.array([25, 50, 100, 200, 400])
@@ -136,3 +136,38 @@ def test_notes_on_the_data_stand_open_only_with_a_warning(rare):
     top = Path("out.html").read_text().partition("<h2")[0]
     assert "About the data" in top
     assert ("Warning:" in top) == (" open>" in top) == rare
+
+
+def test_the_gain_over_many_sources_has_its_interval():
+    path = imported(noisy([RISING, RISING - 0.1], sources=5, noise=0.01))
+    report(path)
+    said = re.search(r"accuracy by (\S+) points \[(\S+), (\S+)\]", sections()["findings"])
+    gains = [[float(row["forecast" + end]) - float(last["mean"]) for end in ("", "_low", "_high")]
+             for row, last in zip(csv_rows("fit", path, "--where", "learner=A", "--csv"),
+                                  csv_rows("summary", path, "--where", "learner=A", "--where",
+                                           "size=400", "--by-size", "--csv"))]
+    assert list(map(float, said.groups())) == pytest.approx(100 * np.median(gains, 0), abs=0.006)
+
+
+def test_sizes_without_a_test_are_named():
+    scores = noisy([RISING, RISING])
+    assert "no test" not in lcsweep("compare", imported(scores), "A", "B").stdout
+    assert "untested" not in codes_of("compare", "in.h5", "A", "B")
+    scores[:, :, 1:, 3:] = np.nan
+    lines = lcsweep("compare", imported(scores), "A", "B").stdout.splitlines()
+    assert [line.split()[0] for line in lines if line.endswith("  no test")] == ["200", "400"]
+    assert lines[-2].endswith("sizes with no test") and lines[-1].endswith("200 to 400")
+    assert lcsweep("compare", "in.h5", "A", "B", "--crossing").stdout.endswith("200 to 400\n")
+    assert "untested" in codes_of("compare", "in.h5", "A", "B", "--csv")
+    report("in.h5")
+    assert rows(sections()["comparisons"])[2][-1] == "200 to 400"
+
+
+def test_a_target_out_of_reach_is_told_in_words():
+    path = imported(noisy([RISING]))
+    assert error_of("fit", path, "--target", 70)["text"].endswith("write 0.7")
+    for target, reached in ((0.8, True), (0.999, False)):
+        table = lcsweep("fit", path, "--target", target).stdout
+        assert not re.search(r"\binf\b", table) and ("out of reach" not in table) == reached
+        assert ("out_of_reach" not in codes_of("fit", path, "--target", target)) == reached
+    assert csv_rows("fit", path, "--target", 0.999, "--csv")[0]["forecast_size"] == "inf"

@@ -7,8 +7,8 @@
 static void add_axis(lcs_sheet *table, const lcs_plot_axis *axis) {
     lcs_sheet_text(table, axis->label);
     lcs_sheet_text(table, axis->log ? "log" : "linear");
-    lcs_sheet_number(table, axis->reversed ? axis->high : axis->low);
-    lcs_sheet_number(table, axis->reversed ? axis->low : axis->high);
+    LCS_SHEET_NUMBERS(table, axis->reversed ? axis->high : axis->low,
+                      axis->reversed ? axis->low : axis->high);
 }
 
 static const char *category(const lcs_plot_axis *axis, double position) {
@@ -26,10 +26,8 @@ static void add_row(lcs_sheet *table, const lcs_figure *figure, const char *role
     lcs_sheet_text(
         table, (guide ? lcs_guide_look(LCS_GUIDE_BAYES) : lcs_series_look(figure, point.series, 0))
                    .colour);
-    const double numbers[] = {point.x, point.y, point.low, point.high,
-                              figure->heat.label ? point.heat : NAN};
-    for (size_t i = 0; i < LCS_LENGTH(numbers); i++)
-        lcs_sheet_number(table, numbers[i]);
+    LCS_SHEET_NUMBERS(table, point.x, point.y, point.low, point.high,
+                      figure->heat.label ? point.heat : NAN);
     lcs_sheet_text(table, category(&figure->x, point.x));
     lcs_sheet_text(table, category(&figure->y, point.y));
     add_axis(table, &figure->x);

@@ -58,7 +58,7 @@ static double mean_normalised(const lcs_value_matrix *means, size_t learner) {
         const double *row = lcs_value_matrix_row(means, r);
         double worst, best;
         gsl_stats_minmax(&worst, &best, row, 1, means->columns);
-        sum += best - worst > 1e-12 * fabs(best) ? (row[learner] - worst) / (best - worst) : 0.5;
+        sum += lcs_tied(best, worst) ? 0.5 : (row[learner] - worst) / (best - worst);
     }
     return sum / (double)means->rows;
 }

@@ -121,15 +121,8 @@ static lcs_status write_by_size(lcs_query *query, tournament *all, lcs_sheet_for
     lcs_sheet table = lcs_sheet_start(columns, LCS_LENGTH(columns));
     for (size_t i = 0; i < count; i++) {
         const overall *own = &found[i];
-        const double numbers[] = {own->size,
-                                  (double)own->sources,
-                                  (double)own->data_sets,
-                                  (double)own->ahead[0],
-                                  (double)own->ahead[1],
-                                  p[i],
-                                  adjusted[i]};
-        for (size_t k = 0; k < LCS_LENGTH(numbers); k++)
-            lcs_sheet_number(&table, numbers[k]);
+        LCS_SHEET_NUMBERS(&table, own->size, (double)own->sources, (double)own->data_sets,
+                          (double)own->ahead[0], (double)own->ahead[1], p[i], adjusted[i]);
         lcs_sheet_text(&table, winner_of(query, own->ranks, adjusted[i]));
     }
     lcs_caption(format, out,
@@ -168,10 +161,8 @@ static lcs_status decide(lcs_query *query, tournament *all, lcs_error *error) {
 static void add_row(lcs_sheet *table, const lcs_query *query, const tournament *all, size_t rank) {
     const standing *own = &all->standings[rank];
     lcs_sheet_source(table, query, own->source);
-    const double numbers[] = {(double)rank + 1, own->from_size, own->to_size,
-                              (double)own->verdict.contrast.seeds};
-    for (size_t i = 0; i < LCS_LENGTH(numbers); i++)
-        lcs_sheet_number(table, numbers[i]);
+    LCS_SHEET_NUMBERS(table, (double)rank + 1, own->from_size, own->to_size,
+                      (double)own->verdict.contrast.seeds);
     lcs_sheet_verdict(table, query, own->learners, &own->verdict);
     lcs_sheet_number(table, all->whole.ranks.p);
     lcs_sheet_text(table, all->winner);

@@ -43,9 +43,9 @@ static void add_verdict(lcs_sheet *table, const lcs_comparison *comparison, size
     const lcs_query *query = comparison->query;
     const lcs_verdict *verdict = &comparison->verdicts[k];
     lcs_sheet_source(table, query, comparison->sets->pair.source);
-    lcs_sheet_number(table, comparison->sets->sizes[k]);
-    lcs_sheet_number(table, comparison->sets->sizes[k + comparison->sizes_each - 1]);
-    lcs_sheet_number(table, (double)verdict->contrast.seeds);
+    LCS_SHEET_NUMBERS(table, comparison->sets->sizes[k],
+                      comparison->sets->sizes[k + comparison->sizes_each - 1],
+                      (double)verdict->contrast.seeds);
     const size_t learners[] = {lcs_comparison_learner(comparison, verdict, 0),
                                lcs_comparison_learner(comparison, verdict, 1)};
     lcs_sheet_verdict(table, query, learners, verdict);
@@ -121,9 +121,7 @@ lcs_status lcs_compare(lcs_query *query, lcs_contender sides[2], bool average,
         {average ? "to_size" : NULL, average ? "to" : NULL, LCS_AS_NUMBER},
         {"seeds", "seeds", LCS_AS_NUMBER},
         LCS_VERDICT_COLUMNS(sides, query->quantity.style)};
-    static const lcs_sheet_column win_columns[] = {{NULL, "source", LCS_AS_TEXT},
-                                                   {NULL, "sizes where A wins", LCS_AS_TEXT},
-                                                   {NULL, "sizes where B wins", LCS_AS_TEXT}};
+    static const lcs_sheet_column win_columns[] = {{NULL, "source", LCS_AS_TEXT}, LCS_WIN_COLUMNS};
     lcs_sheet table = lcs_sheet_start(columns, LCS_LENGTH(columns));
     lcs_sheet wins = lcs_sheet_start(win_columns, LCS_LENGTH(win_columns));
     lcs_status status = fill(query, sides, average, &table, &wins, error);
@@ -164,8 +162,7 @@ lcs_status lcs_compare_with_each(lcs_query *query, lcs_contender first, const lc
         LCS_SOURCE_COLUMNS,
         {NULL, "B", LCS_AS_TEXT},
         LCS_ESTIMATE_COLUMNS("difference", "A - B over all sizes"),
-        {NULL, "sizes where A wins", LCS_AS_TEXT},
-        {NULL, "sizes where B wins", LCS_AS_TEXT},
+        LCS_WIN_COLUMNS,
         LCS_ESTIMATE_COLUMNS("crossing_size", "they cross at"),
         {NULL, "warning: they differ in", LCS_AS_TEXT}};
     size_t largest = 0;

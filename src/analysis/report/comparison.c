@@ -81,6 +81,10 @@ lcs_status lcs_comparison_judge(lcs_comparison *comparison, bool average, lcs_er
                            "its member. A lone seed both chooses and judges, which flatters it.");
         else
             lcs_query_note_too_few(query, verdict->contrast.seeds, false);
+        if (verdict->contrast.seeds > 0 && isnan(verdict->p))
+            lcs_query_note(query, "untested",
+                           "Some differences have no interval and no test. That neither side wins "
+                           "there does not mean that they are equal.");
     }
     return LCS_OK;
 }
@@ -91,36 +95,37 @@ size_t lcs_comparison_learner(const lcs_comparison *comparison, const lcs_verdic
         .pair.learner;
 }
 
-void lcs_comparison_list_wins(const lcs_comparison *comparison, int side, lcs_text *ranges) {
-    const double *sizes = comparison->sets->sizes;
+static int outcome_of(const lcs_verdict *verdict) {
+    return verdict->contrast.seeds > 0 && isnan(verdict->p) ? LCS_NO_TEST : verdict->winner;
+}
+
+const char *lcs_comparison_sizes(const lcs_comparison *comparison, int outcome) {
     const lcs_verdict *verdicts = comparison->verdicts;
+    lcs_text ranges = {0};
     double from = NAN, to = NAN;
     for (size_t k = 0; k <= comparison->verdict_count; k++) {
         bool ended = k == comparison->verdict_count;
-        if (!ended && verdicts[k].winner == side) {
-            to = sizes[k];
+        if (!ended && outcome_of(&verdicts[k]) == outcome) {
+            to = comparison->sets->sizes[k];
             from = fmin(from, to);
         } else if (!isnan(from) && (ended || verdicts[k].contrast.seeds > 0)) {
-            lcs_text_printf(ranges, "%s%.0f", ranges->length ? ", " : "", from);
+            lcs_text_printf(&ranges, "%s%.0f", ranges.length ? ", " : "", from);
             if (to > from)
-                lcs_text_printf(ranges, " to %.0f", to);
+                lcs_text_printf(&ranges, " to %.0f", to);
             from = NAN;
         }
     }
+    const char *kept = lcs_text_keep(&ranges, comparison->query->pool);
+    return kept ? kept : "";
 }
 
 void lcs_comparison_add_wins(const lcs_comparison *comparison, lcs_sheet *table) {
-    const char *no_wins = comparison->sets->design.same_training ? "no test" : "too few seeds";
-    for (size_t k = 0; k < comparison->verdict_count; k++)
-        no_wins = comparison->verdicts[k].contrast.withheld ? "no test" : no_wins;
+    const char *no_wins = "no test";
     for (size_t k = 0; k < comparison->verdict_count; k++)
         no_wins = isnan(comparison->verdicts[k].p) ? no_wins : "none";
-    for (int side = 0; side < 2; side++) {
-        lcs_text ranges = {0};
-        lcs_comparison_list_wins(comparison, side, &ranges);
-        lcs_sheet_text(table, ranges.length ? ranges.data : no_wins);
-        table->strings.failed |= ranges.failed;
-        lcs_text_free(&ranges);
+    for (int outcome = 0; outcome <= LCS_NO_TEST; outcome++) {
+        const char *sizes = lcs_comparison_sizes(comparison, outcome);
+        lcs_sheet_text(table, *sizes || outcome == LCS_NO_TEST ? sizes : no_wins);
     }
 }
 
@@ -165,9 +170,10 @@ void lcs_sheet_verdict(lcs_sheet *table, const lcs_query *query, const size_t le
         lcs_sheet_number(table, verdict->mean[side]);
     }
     lcs_sheet_estimate(table, verdict->difference, query->quantity.style);
-    lcs_sheet_number(table, verdict->p);
-    lcs_sheet_number(table, verdict->adjusted_p);
-    lcs_sheet_text(table, verdict->winner < 0 ? "" : verdict->winner ? "B" : "A");
+    LCS_SHEET_NUMBERS(table, verdict->p, verdict->adjusted_p);
+    static const char *const words[] = {"", "A", "B", "no test"};
+    lcs_sheet_text(table, words[verdict->winner + 1]);
+    lcs_sheet_text(table, words[outcome_of(verdict) + 1]);
 }
 
 const char *lcs_contender_title(const lcs_query *query, lcs_contender party) {

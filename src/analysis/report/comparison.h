@@ -39,10 +39,15 @@ lcs_rules lcs_comparison_rules(const lcs_query *query);
 size_t lcs_comparison_learner(const lcs_comparison *comparison, const lcs_verdict *verdict,
                               int side);
 
-/* Adds the ranges of sizes that a side wins, such as "50 to 400, 3000". */
-void lcs_comparison_list_wins(const lcs_comparison *comparison, int side, lcs_text *ranges);
+/* The sizes with an outcome, such as "50 to 400, 3000": a win of side 0 or 1, or no test. */
+#define LCS_NO_TEST 2
+const char *lcs_comparison_sizes(const lcs_comparison *comparison, int outcome);
 
-/* Fills two cells: the ranges of sizes that each side wins. */
+/* Fills a cell for each outcome. */
+#define LCS_WIN_COLUMNS                                                                            \
+    {NULL, "sizes where A wins", LCS_AS_TEXT}, {NULL, "sizes where B wins", LCS_AS_TEXT}, {        \
+        NULL, "sizes with no test", LCS_AS_TEXT                                                    \
+    }
 void lcs_comparison_add_wins(const lcs_comparison *comparison, lcs_sheet *table);
 
 /* Those of `normalize` and `bias` in which two learners that were judged differ, with their values;
@@ -57,8 +62,9 @@ void lcs_comparison_note_confounds(const lcs_comparison *comparison);
         {"a_mean", "A", style}, {"b", NULL, LCS_AS_TEXT},                                          \
         {"b_name", (sides)[1].learners.count > 1 ? "chosen for B" : NULL, LCS_AS_TEXT},            \
         {"b_mean", "B", style}, LCS_ESTIMATE_COLUMNS("difference", "A - B"),                       \
-        {"p_value", NULL, LCS_AS_CHANCE}, {"p_adjusted", "p", LCS_AS_CHANCE}, {                    \
-        "winner", "winner", LCS_AS_TEXT                                                            \
+        {"p_value", NULL, LCS_AS_CHANCE}, {"p_adjusted", "p", LCS_AS_CHANCE},                      \
+        {"winner", NULL, LCS_AS_TEXT}, {                                                           \
+        NULL, "winner", LCS_AS_TEXT                                                                \
     }
 void lcs_sheet_verdict(lcs_sheet *table, const lcs_query *query, const size_t learners[2],
                        const lcs_verdict *verdict);

@@ -9,8 +9,7 @@ static void add_row(lcs_sheet *table, const lcs_comparison *comparison, size_t s
     if (found.points == 0)
         return;
     lcs_sheet_source(table, comparison->query, source);
-    lcs_sheet_number(table, leads->size);
-    lcs_sheet_number(table, leads[found.points - 1].size);
+    LCS_SHEET_NUMBERS(table, leads->size, leads[found.points - 1].size);
     lcs_sheet_estimate(table, lcs_crossing_size(comparison), LCS_AS_WHOLE);
     lcs_sheet_number(table, (double)found.changes);
     const char *leader = sides[found.leader + 1];
@@ -21,6 +20,7 @@ static void add_row(lcs_sheet *table, const lcs_comparison *comparison, size_t s
     else
         lcs_sheet_printf(table, "not shown to cross; %s%s is shown ahead",
                          *leader ? "only " : "neither", leader);
+    lcs_sheet_text(table, lcs_comparison_sizes(comparison, LCS_NO_TEST));
 }
 
 lcs_status lcs_compare_crossing(lcs_query *query, lcs_contender sides[2], lcs_sheet_format format,
@@ -32,7 +32,8 @@ lcs_status lcs_compare_crossing(lcs_query *query, lcs_contender sides[2], lcs_sh
                                                LCS_ESTIMATE_COLUMNS("crossing_size", "crossing"),
                                                {"crossings", NULL, LCS_AS_NUMBER},
                                                {"winner", NULL, LCS_AS_TEXT},
-                                               {NULL, "finding", LCS_AS_TEXT}};
+                                               {NULL, "finding", LCS_AS_TEXT},
+                                               {NULL, "sizes with no test", LCS_AS_TEXT}};
     LCS_TRY(lcs_compare_start(query, sides, format, out, error));
     lcs_comparison comparison;
     LCS_TRY(lcs_comparison_create(query, sides[0].learners.count + sides[1].learners.count,

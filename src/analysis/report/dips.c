@@ -110,24 +110,23 @@ static void add_row(lcs_sheet *table, const lcs_query *query, const finding *fou
                     const lcs_curve_shapes *shapes) {
     static const char *const answers[] = {
         [LCS_UNTESTED] = "", [LCS_NOT_SHOWN] = "no", [LCS_FOUND] = "yes"};
+    static const char *const verdicts[] = {
+        [LCS_UNTESTED] = "no test", [LCS_NOT_SHOWN] = "not shown", [LCS_FOUND] = "yes"};
     lcs_style style = query->quantity.style;
     lcs_sheet_pair(table, query, shapes->pair);
-    lcs_sheet_number(table, (double)found->seeds);
-    lcs_sheet_number(table, (double)found->sizes);
+    LCS_SHEET_NUMBERS(table, (double)found->seeds, (double)found->sizes);
     for (size_t t = 0; t < TRAITS; t++)
         lcs_sheet_estimate(table, found->traits[t],
                            is_score(t)  ? style
                            : is_size(t) ? LCS_AS_WHOLE
                                         : LCS_AS_HUNDREDTHS);
-    const double numbers[] = {(double)found->jumps, shapes->from_size, shapes->to_size,
-                              shapes->fall, shapes->p};
-    for (size_t i = 0; i < LCS_LENGTH(numbers); i++)
-        lcs_sheet_number(table, numbers[i]);
+    LCS_SHEET_NUMBERS(table, (double)found->jumps, shapes->from_size, shapes->to_size, shapes->fall,
+                      shapes->p);
     for (size_t s = 0; s < LCS_SHAPES; s++)
         lcs_sheet_text(table, answers[shapes->has[s]]);
     lcs_sheet_number(table, shapes->detectable_fall);
     bool not_shown = shapes->has[LCS_SHAPE_DIP] == LCS_NOT_SHOWN;
-    lcs_sheet_text(table, not_shown ? "not shown" : answers[shapes->has[LCS_SHAPE_DIP]]);
+    lcs_sheet_text(table, verdicts[shapes->has[LCS_SHAPE_DIP]]);
     lcs_sheet_number(table, not_shown ? shapes->detectable_fall : NAN);
     lcs_shapes_add_names(shapes, table);
 }

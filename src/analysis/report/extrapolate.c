@@ -101,6 +101,10 @@ static lcs_status examine(lcs_query *query, lcs_fit_options options, lcs_curve_s
                   .scale = NAN,
                   .residual = NAN};
     found->exponent = found->limit = found->expected = found->size_needed = NONE;
+    if (isinf(found->forecast_size.value))
+        lcs_query_note(query, "out_of_reach",
+                       "Some forecasts level off short of the target, so they give no size for it. "
+                       "The interval's lower end, if it has one, is the least that might do.");
     if (curve->count < LCS_FORECAST_SIZES)
         lcs_query_note(query, "no_forecast", "A forecast needs results at four sizes or more.");
     if (options.without_law)
@@ -169,8 +173,8 @@ static void add_row(lcs_sheet *table, const lcs_query *query, const outlook *fou
     lcs_sheet_text(table, found->declined);
     lcs_sheet_estimate(table, found->forecast, style);
     lcs_sheet_estimate(table, found->forecast_size, LCS_AS_WHOLE);
-    lcs_sheet_number(table, found->backtest.from_size);
-    lcs_sheet_number(table, isnan(found->backtest.measured) ? NAN : found->last_size);
+    LCS_SHEET_NUMBERS(table, found->backtest.from_size,
+                      isnan(found->backtest.measured) ? NAN : found->last_size);
     lcs_sheet_estimate(table, found->backtest.forecast, style);
     lcs_sheet_number(table, found->backtest.measured);
     lcs_sheet_text(table, backtest_missed(query, found->backtest) ? "missed" : "");

@@ -26,10 +26,8 @@ static lcs_status add_pair(lcs_sheet *table, lcs_query *query, lcs_place pair, l
         lcs_sheet_pair(table, query, pair);
         lcs_sheet_text(
             table, lcs_cell_status_name(i < LCS_REASONS ? LCS_CELL_FAILED : LCS_CELL_UNCONVERGED));
-        lcs_sheet_number(table, found[i].cells);
-        lcs_sheet_number(table, found[i].from_size);
-        lcs_sheet_number(table, found[i].to_size);
-        lcs_sheet_number(table, found[i].largest_gap);
+        LCS_SHEET_NUMBERS(table, found[i].cells, found[i].from_size, found[i].to_size,
+                          found[i].largest_gap);
         lcs_sheet_text(table, i < LCS_REASONS ? lcs_reason_text(i) : "");
     }
     return LCS_OK;

@@ -32,10 +32,8 @@ static void write_long(const lcs_query *query, const lcs_ranking *ranking,
             size_t l = own->ranks.order[i];
             lcs_sheet_number(&table, own->size);
             add_learner(&table, query, ranking->learners.index[l]);
-            lcs_sheet_number(&table, own->ranks.mean_rank[l]);
-            lcs_sheet_number(&table, (double)own->sources);
-            lcs_sheet_number(&table, (double)own->ranks.data_sets);
-            lcs_sheet_number(&table, own->ranks.friedman_p);
+            LCS_SHEET_NUMBERS(&table, own->ranks.mean_rank[l], (double)own->sources,
+                              (double)own->ranks.data_sets, own->ranks.friedman_p);
             lcs_sheet_text(&table, letters_of(&own->ranks, l, query->pool));
         }
     }
@@ -110,8 +108,7 @@ void lcs_write_rank_pairs(const lcs_query *query, const lcs_ranking *ranking,
                 lcs_sheet_text(&table, size_name(own->size).text);
                 add_learner(&table, query, ranking->learners.index[a]);
                 add_learner(&table, query, ranking->learners.index[b]);
-                lcs_sheet_number(&table, ranks->p[a * k + b]);
-                lcs_sheet_number(&table, ranks->adjusted_p[a * k + b]);
+                LCS_SHEET_NUMBERS(&table, ranks->p[a * k + b], ranks->adjusted_p[a * k + b]);
                 lcs_sheet_text(&table, ranks->beats[a * k + b]   ? "A"
                                        : ranks->beats[b * k + a] ? "B"
                                                                  : "");
@@ -140,10 +137,10 @@ void lcs_write_rank_sources(const lcs_query *query, const lcs_ranking *ranking,
             if (!isnan(own->size) && *lcs_study_row(study, s, own->column))
                 lcs_text_printf(&sizes, "%s%.0f", sizes.length ? " " : "", own->size);
         lcs_sheet_source(&table, query, query->picked.sources.index[s]);
-        lcs_sheet_number(&table, (double)study->data_set[s] + 1);
-        lcs_sheet_number(
-            &table, study->last[s] == LCS_ABSENT ? NAN : lcs_query_size(query, study->last[s]));
-        lcs_sheet_text(&table, lcs_text_keep(&sizes, query->pool));
+        LCS_SHEET_NUMBERS(&table, (double)study->data_set[s] + 1,
+                          study->last[s] == LCS_ABSENT ? NAN
+                                                       : lcs_query_size(query, study->last[s]));
+        lcs_sheet_take(&table, &sizes);
     }
     lcs_caption(format, out, "A source counts where every learner has a result.");
     lcs_sheet_render(&table, format, out);

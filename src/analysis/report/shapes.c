@@ -111,9 +111,7 @@ void lcs_shapes_add_names(const lcs_curve_shapes *shapes, lcs_sheet *table) {
     for (size_t s = LCS_SHAPE_PEAKING; s < LCS_SHAPES; s++)
         if (shapes->has[s] == LCS_FOUND)
             lcs_text_printf(&list, "%s%s", list.length ? ", " : "", names[s]);
-    lcs_sheet_text(table, lcs_text_string(&list));
-    table->strings.failed |= list.failed;
-    lcs_text_free(&list);
+    lcs_sheet_take(table, &list);
 }
 
 /* Of one learner, or of all for LCS_ABSENT. */

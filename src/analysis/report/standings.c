@@ -10,10 +10,18 @@ static double level_for_each(double level, double claims) {
     return 1 - (1 - level) / fmax(1, claims);
 }
 
+/* By how much it is better than `base`. */
+static lcs_estimate improvement(const lcs_query *query, lcs_estimate own, double base) {
+    return query->quantity.higher_is_better
+               ? (lcs_estimate){own.value - base, own.low - base, own.high - base}
+               : (lcs_estimate){base - own.value, base - own.high, base - own.low};
+}
+
 lcs_status lcs_standings_create(lcs_query *query, lcs_standings *standings, lcs_error *error) {
     size_t learners = query->picked.learners.count, sizes = query->picked.sizes.count;
     *standings =
-        (lcs_standings){.rivals = LCS_NEW(query->pool, lcs_rival, learners),
+        (lcs_standings){.metric = query->catalog->variables[query->quantity.variable].legend.title,
+                        .rivals = LCS_NEW(query->pool, lcs_rival, learners),
                         .shapes = LCS_NEW(query->pool, lcs_curve_shapes, learners),
                         .means = {learners, sizes, LCS_NEW(query->pool, double, learners *sizes)}};
     LCS_TRY(lcs_curve_forecast_create(query, &standings->curve, error));
@@ -29,8 +37,10 @@ static lcs_status read_curves(lcs_query *query, size_t source, lcs_standings *s,
         double *means = lcs_value_matrix_row(&s->means, l);
         for (size_t k = 0; k < s->means.columns; k++)
             means[k] = lcs_contrast_level(&set->curves, k).value;
-        if (lcs_has_number(means, s->means.columns, 1))
-            LCS_TRY(lcs_shapes_find(query, set, &s->shapes[s->curve_count++], error));
+        if (!lcs_has_number(means, s->means.columns, 1))
+            continue;
+        LCS_TRY(lcs_shapes_find(query, set, &s->shapes[s->curve_count], error));
+        s->dips += s->shapes[s->curve_count++].has[LCS_SHAPE_DIP] == LCS_FOUND;
     }
     return LCS_OK;
 }
@@ -68,10 +78,7 @@ static lcs_status judge_rival(lcs_query *query, size_t source, size_t column, lc
     LCS_TRY(lcs_comparison_judge(comparison, false, error));
     if (comparison->verdict_count == 0)
         return LCS_OK;
-    lcs_estimate lead = comparison->verdicts[column].difference;
-    rival->lead = query->quantity.higher_is_better
-                      ? lead
-                      : (lcs_estimate){-lead.value, -lead.high, -lead.low};
+    rival->lead = improvement(query, comparison->verdicts[column].difference, 0);
     rival->tested = !isnan(comparison->verdicts[column].p);
     /* Tests in a fixed order that stop at the first failure need no correction for their number. */
     lcs_rules rules = lcs_comparison_rules(query);
@@ -89,11 +96,8 @@ static lcs_status judge_rival(lcs_query *query, size_t source, size_t column, lc
         rival->wins += comparison->verdicts[k].winner == 1;
         rival->losses += comparison->verdicts[k].winner == 0;
     }
-    for (int side = 0; side < 2; side++) {
-        lcs_text ranges = {0};
-        lcs_comparison_list_wins(comparison, side, &ranges);
-        *(side ? &rival->sizes_won : &rival->sizes_lost) = lcs_text_keep(&ranges, query->pool);
-    }
+    rival->sizes_lost = lcs_comparison_sizes(comparison, 0);
+    rival->sizes_won = lcs_comparison_sizes(comparison, 1);
     return lcs_pool_check(query->pool, error);
 }
 
@@ -129,7 +133,7 @@ static lcs_status judge_rivals(lcs_query *query, size_t source, size_t column, s
 
 lcs_status lcs_standings_find(lcs_query *query, size_t source, lcs_standings *s, lcs_error *error) {
     s->leader = LCS_ABSENT;
-    s->rival_count = s->curve_count = 0;
+    s->rival_count = s->curve_count = s->dips = 0;
     double level = query->level;
     query->level = level_for_each(level, (double)s->means.rows); /* for a dip in any curve */
     lcs_status status = read_curves(query, source, s, error);
@@ -150,8 +154,8 @@ lcs_status lcs_standings_find(lcs_query *query, size_t source, lcs_standings *s,
     query->level = level;
     s->saturated = query->scope.saturated > saturated;
     lcs_curve_forecast_make(query, set, &s->curve);
-    s->last_score = s->curve.last;
     s->forecast_size = LCS_USUAL_REACH * lcs_curve_forecast_last_size(&s->curve);
     s->forecast = lcs_curve_forecast_at(query, &s->curve, s->forecast_size);
+    s->gain = improvement(query, s->forecast, s->curve.last);
     return judge_rivals(query, source, column, runners, s, error);
 }

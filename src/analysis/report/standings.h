@@ -19,6 +19,7 @@ typedef struct {
 } lcs_rival;
 
 typedef struct {
+    const char *metric; /* its title, without a unit */
     bool hasty;    /* if set, the rivals end with the first that the leader is not shown to beat */
     size_t leader; /* the best mean at `size`; LCS_ABSENT if there are no results */
     double size;   /* the largest that half of the learners reach */
@@ -28,9 +29,9 @@ typedef struct {
     lcs_rival *rivals;
     size_t rival_count;
     lcs_curve_shapes *shapes;
-    size_t curve_count;
-    double last_score, forecast_size; /* the leader's */
-    lcs_estimate forecast;
+    size_t curve_count, dips;
+    double forecast_size;
+    lcs_estimate forecast, gain; /* the leader's; a gain is positive if it is better */
 
     lcs_comparison comparison;
     lcs_curve_forecast curve;

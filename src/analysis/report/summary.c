@@ -92,16 +92,14 @@ static void add_spark(lcs_sheet *table, const outline *curve, size_t width, scal
     static const char *const marks[2][SPARK_LEVELS] = {{"_", ".", ":", "-", "=", "+", "*", "#"},
                                                        {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"}};
     lcs_text spark = {0};
-    for (size_t bin = 0; bin < width; bin++) {
+    for (size_t bin = 0; width > 1 && bin < width; bin++) {
         double height = common.log
                             ? log(curve->spark[bin] / common.low) / log(common.high / common.low)
                             : (curve->spark[bin] - common.low) / (common.high - common.low);
         size_t level = (size_t)fmax(0, fmin(SPARK_LEVELS * height, SPARK_LEVELS - 1));
         lcs_text_add(&spark, isfinite(curve->spark[bin]) ? marks[unicode][level] : " ");
     }
-    lcs_sheet_text(table, width > 1 ? lcs_text_string(&spark) : "");
-    table->strings.failed |= spark.failed;
-    lcs_text_free(&spark);
+    lcs_sheet_take(table, &spark);
 }
 
 static void add_section(lcs_sheet *table, const lcs_query *query, size_t source, scale common) {
@@ -143,11 +141,8 @@ static void render(const lcs_query *query, const outline *outlines, size_t count
         add_section(&table, query, curve->pair.source, common);
         lcs_sheet_pair(&table, query, curve->pair);
         add_spark(&table, curve, spark_width(query), common, unicode);
-        const double numbers[] = {curve->first_size,   curve->first, curve->worst,
-                                  curve->worst_size,   curve->last,  curve->last_size,
-                                  (double)curve->seeds};
-        for (size_t k = 0; k < LCS_LENGTH(numbers); k++)
-            lcs_sheet_number(&table, numbers[k]);
+        LCS_SHEET_NUMBERS(&table, curve->first_size, curve->first, curve->worst, curve->worst_size,
+                          curve->last, curve->last_size, (double)curve->seeds);
         for (size_t k = 0; k < LCS_LENGTH(failures); k++) {
             size_t cells = curve->tally.status[failures[k]];
             lcs_sheet_number(&table, cells || format == LCS_CSV ? (double)cells : NAN);

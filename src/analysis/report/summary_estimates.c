@@ -21,16 +21,13 @@ static void add_row(lcs_sheet *table, lcs_query *query, const lcs_curve_set *set
     lcs_sheet_baselines(table, query, set->pair.source, "");
     lcs_sheet_pair(table, query, set->pair);
     lcs_sheet_text(table, query->quantity.name);
-    lcs_sheet_number(table, count ? set->sizes[first] : NAN);
-    lcs_sheet_number(table, count ? set->sizes[first + count - 1] : NAN);
-    lcs_sheet_number(table, (double)count);
+    LCS_SHEET_NUMBERS(table, count ? set->sizes[first] : NAN,
+                      count ? set->sizes[first + count - 1] : NAN, (double)count);
     lcs_sheet_text(table, set->over_shuffles ? "shuffles" : "seeds");
     lcs_sheet_number(table, (double)found.count);
     lcs_sheet_estimate(table, found.median, query->quantity.style);
     lcs_sheet_estimate(table, found.mean, query->quantity.style);
-    const double spread[] = {found.deviation, found.min, found.q25, found.q75, found.max};
-    for (size_t i = 0; i < LCS_LENGTH(spread); i++)
-        lcs_sheet_number(table, spread[i]);
+    LCS_SHEET_NUMBERS(table, found.deviation, found.min, found.q25, found.q75, found.max);
     lcs_sheet_number(table, (double)unconverged);
     lcs_sheet_large_gaps(table, large_gaps);
 }

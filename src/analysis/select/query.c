@@ -10,8 +10,7 @@
 #include "result/imported.h"
 
 enum {
-    LEAST_READ = 4096, /* cells; a read of fewer takes as long */
-    CAPTION_WIDTH = 100
+    LEAST_READ = 4096 /* cells; a read of fewer takes as long */
 };
 
 static void note_overlap(lcs_query *query, const lcs_entry_axis *axis, lcs_picks picked) {
@@ -250,22 +249,33 @@ void lcs_sheet_pair(lcs_sheet *table, const lcs_query *query, lcs_place pair) {
     lcs_sheet_text(table, query->learner_names[pair.learner]);
 }
 
-void lcs_sheet_estimate(lcs_sheet *table, lcs_estimate estimate, lcs_style style) {
-    lcs_sheet_number(table, estimate.value);
-    lcs_sheet_number(table, estimate.low);
-    lcs_sheet_number(table, estimate.high);
-    if (isnan(estimate.value) || isnan(estimate.low))
-        lcs_sheet_text(table, lcs_format_styled(estimate.value, style).text);
-    else
-        lcs_sheet_printf(table, "%s [%s, %s]", lcs_format_styled(estimate.value, style).text,
-                         lcs_format_styled(estimate.low, style).text,
-                         lcs_format_styled(estimate.high, style).text);
+lcs_estimate_text lcs_format_estimate(lcs_estimate estimate, lcs_style style, const char *unit) {
+    lcs_estimate_text out;
+    bool is_size = style == LCS_AS_WHOLE;
+    size_t used = (size_t)snprintf(out.text, sizeof out.text, "%s%s",
+                                   is_size && isinf(estimate.value)
+                                       ? "out of reach"
+                                       : lcs_format_styled(estimate.value, style).text,
+                                   style == LCS_AS_PERCENT ? unit : "");
+    if (isnan(estimate.value) || isnan(estimate.low) || (is_size && isinf(estimate.low)))
+        return out;
+    bool endless = is_size && isinf(estimate.high);
+    snprintf(out.text + used, sizeof out.text - used, " [%s%s%s]",
+             lcs_format_styled(estimate.low, style).text, endless ? " or more" : ", ",
+             endless ? "" : lcs_format_styled(estimate.high, style).text);
+    return out;
 }
 
-void lcs_query_add_baselines(const lcs_query *query, size_t source, lcs_text *out) {
+void lcs_sheet_estimate(lcs_sheet *table, lcs_estimate estimate, lcs_style style) {
+    LCS_SHEET_NUMBERS(table, estimate.value, estimate.low, estimate.high);
+    lcs_sheet_text(table, lcs_format_estimate(estimate, style, "").text);
+}
+
+void lcs_query_add_source_title(const lcs_query *query, size_t source, lcs_text *out) {
     double bayes = query->catalog->bayes_accuracy[source];
     double majority = lcs_source_fact(query->catalog, source, LCS_FACT_MAJORITY_RATE);
     const char *classes = lcs_source_classes(query->catalog, source, query->pool);
+    lcs_text_add(out, query->source_names[source]);
     if (!isnan(bayes))
         lcs_text_printf(out, "; Bayes rate %.2f%%", 100 * bayes);
     if (*classes)
@@ -276,12 +286,10 @@ void lcs_query_add_baselines(const lcs_query *query, size_t source, lcs_text *ou
 
 void lcs_sheet_baselines(lcs_sheet *table, const lcs_query *query, size_t source,
                          const char *more) {
-    lcs_text baselines = {0};
-    lcs_query_add_baselines(query, source, &baselines);
-    lcs_sheet_printf(table, "%s%s%s", query->source_names[source], lcs_text_string(&baselines),
-                     more);
-    table->strings.failed |= baselines.failed;
-    lcs_text_free(&baselines);
+    lcs_text title = {0};
+    lcs_query_add_source_title(query, source, &title);
+    lcs_text_add(&title, more);
+    lcs_sheet_take(table, &title);
 }
 
 void lcs_sheet_large_gaps(lcs_sheet *table, size_t fits) {
@@ -290,24 +298,4 @@ void lcs_sheet_large_gaps(lcs_sheet *table, size_t fits) {
         lcs_sheet_text(table, NULL);
     else
         lcs_sheet_printf(table, "%zu fit%s", fits, fits > 1 ? "s" : "");
-}
-
-void lcs_caption(lcs_sheet_format format, lcs_text *out, const char *text_format, ...) {
-    char caption[4096];
-    va_list arguments;
-    va_start(arguments, text_format);
-    vsnprintf(caption, sizeof caption, text_format, arguments);
-    va_end(arguments);
-    if (format == LCS_HTML) {
-        lcs_text_add(out, "<p>");
-        lcs_text_add_html(out, caption);
-        lcs_text_add(out, "</p>\n");
-    } else if (format == LCS_LATEX) {
-        lcs_text_add(out, "% ");
-        lcs_text_add_printable(out, caption);
-        lcs_text_add(out, "\n");
-    } else if (format == LCS_ALIGNED) {
-        lcs_text_add_wrapped(out, caption, CAPTION_WIDTH);
-        lcs_text_add(out, "\n");
-    }
 }

@@ -107,6 +107,12 @@ void lcs_query_emit_notes(lcs_query *query);
 void lcs_sheet_source(lcs_sheet *table, const lcs_query *query, size_t source);
 void lcs_sheet_pair(lcs_sheet *table, const lcs_query *query, lcs_place pair);
 
+/* As in "81.20% [79.90, 82.45]". `unit` follows only a percentage. A whole number is a size. */
+typedef struct {
+    char text[160];
+} lcs_estimate_text;
+lcs_estimate_text lcs_format_estimate(lcs_estimate estimate, lcs_style style, const char *unit);
+
 /* An estimate is three columns in CSV, and one for people. */
 #define LCS_ESTIMATE_COLUMNS(name, heading)                                                        \
     {name, NULL, LCS_AS_NUMBER}, {name "_low", NULL, LCS_AS_NUMBER},                               \
@@ -115,11 +121,11 @@ void lcs_sheet_pair(lcs_sheet *table, const lcs_query *query, lcs_place pair);
     }
 void lcs_sheet_estimate(lcs_sheet *table, lcs_estimate estimate, lcs_style style);
 
-/* Adds what a source's scores are measured against: the Bayes rate, or the classes and the majority
- * rate, each after "; ". */
-void lcs_query_add_baselines(const lcs_query *query, size_t source, lcs_text *out);
+/* Adds a source's name and what its scores are measured against: the Bayes rate, or the classes and
+ * the majority rate. */
+void lcs_query_add_source_title(const lcs_query *query, size_t source, lcs_text *out);
 
-/* Fills a cell with the source's name, its baselines, and `more`. */
+/* Fills a cell with that title and `more`. */
 void lcs_sheet_baselines(lcs_sheet *table, const lcs_query *query, size_t source, const char *more);
 
 /* The count of fits that are no optimum. People see it only if there are any. */
@@ -128,9 +134,5 @@ void lcs_sheet_baselines(lcs_sheet *table, const lcs_query *query, size_t source
         NULL, "no optimum", LCS_AS_TEXT                                                            \
     }
 void lcs_sheet_large_gaps(lcs_sheet *table, size_t fits);
-
-/* A paragraph above or below a table. CSV has none, and LaTeX has it as a comment. */
-void lcs_caption(lcs_sheet_format format, lcs_text *out, const char *text_format, ...)
-    LCS_PRINTF(3, 4);
 
 #endif

@@ -11,9 +11,6 @@ enum {
  * sizes are also pooled into a few windows, and the resolutions share the error rate equally. */
 static const size_t resolutions[] = {MOST_WINDOWS, 32, 8};
 
-/* Keeps a step of exactly the threshold, as counted accuracies give, from passing by rounding. */
-static const double ROUNDING = 1e-12;
-
 static const double POWER = 0.8; /* the customary one */
 
 lcs_dip lcs_dip_find(const double *curve, size_t count, double sign, double jump) {
@@ -28,7 +25,10 @@ lcs_dip lcs_dip_find(const double *curve, size_t count, double sign, double jump
             dip.peak = dip.best;
             dip.bottom = k;
         }
-        dip.jumps += fabs(curve[k] - curve[k - 1]) > jump + ROUNDING * fabs(curve[k]);
+        /* A step of exactly the threshold, as counted accuracies give, must not pass by rounding.
+         */
+        double limit = fmin(curve[k], curve[k - 1]) + jump, reached = fmax(curve[k], curve[k - 1]);
+        dip.jumps += reached > limit && !lcs_tied(reached, limit);
     }
     return dip;
 }

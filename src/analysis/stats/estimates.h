@@ -9,6 +9,11 @@
 /* Exact scores near the Bayes rate differ by amounts that can be significant and mean nothing. */
 #define LCS_NEGLIGIBLE_SCORE 1e-4
 
+/* Whether only rounding parts two numbers, in whatever unit they are. */
+static inline bool lcs_tied(double a, double b) {
+    return a == b || fabs(a - b) <= 1e-10 * fmin(fabs(a), fabs(b));
+}
+
 /* The bounds are NaN where there are too few values for an interval. */
 typedef struct {
     double value, low, high;

@@ -35,11 +35,6 @@ lcs_status lcs_paired_test(const lcs_family sides[2], lcs_rules rules, lcs_verdi
 lcs_status lcs_verdicts_decide(lcs_verdict *verdicts, size_t count, lcs_rules rules,
                                lcs_error *error);
 
-/* Whether only rounding parts two numbers, in whatever unit they are. */
-static inline bool lcs_tied(double a, double b) {
-    return a == b || fabs(a - b) <= 1e-10 * fmin(fabs(a), fabs(b));
-}
-
 /* Wilcoxon's test that differences lie evenly about 0. */
 typedef struct {
     double above, below; /* sums of ranks */
