@@ -38,7 +38,7 @@ SWEEPS: dict[str, dict[str, str]] = {
     "thesis/asgd": {"thesis-figure12.svg": "plot --log none"},
     "survey/table1": {"survey-table1.csv": "summary --by-size --this-file"},
     "survey/figure2": {
-        "survey-figure2.svg": "plot --this-file -x steps --log x --free-y --columns 3"},
+        "survey-figure2.svg": "plot -x steps --log x --free-y --columns 3"},
     "survey/trial3": {
         "survey-trial3.svg": "plot -y expected_loss --heat steps --where lambda=0.1 --log xy"},
     "examples/same-preprocessing": {

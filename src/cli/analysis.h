@@ -28,12 +28,14 @@
         .name = "statistic", .value = "WHICH",                                                     \
         .help = "what to take over seeds: median (the default) or mean"                            \
     }
-#define LCS_LEVEL_OPTION                                                                           \
-    { .name = "level", .value = "P", .help = "the confidence of intervals and tests (0.95)" }
-
-#define LCS_THIS_FILE_OPTION                                                                       \
+#define LCS_LEVEL_OPTION(needed)                                                                   \
     {                                                                                              \
-        .name = "this-file",                                                                       \
+        .name = "level", .value = "P", .needs = (needed),                                          \
+        .help = "the confidence of intervals and tests (0.95)"                                     \
+    }
+#define LCS_INTERVAL_OPTIONS(needed)                                                               \
+    LCS_LEVEL_OPTION(needed), {                                                                    \
+        .name = "this-file", .needs = (needed),                                                    \
         .help =                                                                                    \
             "on a file source, cover only the luck of the split, and not that of the file's rows"  \
     }

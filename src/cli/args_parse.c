@@ -24,6 +24,28 @@ static lcs_status find_option(const lcs_command *command, const char *word, lcs_
     return LCS_BAD_INPUT;
 }
 
+static lcs_status check_company(const lcs_option *option, const lcs_args *args, lcs_error *error) {
+    bool served = !option->needs;
+    for (const lcs_given_option *other = args->given; other < args->given + args->given_count;
+         other++) {
+        served |= lcs_list_has(option->needs, other->name);
+        if (lcs_list_has(option->excludes, other->name))
+            return LCS_FAIL_AS(error, LCS_BAD_INPUT, "usage", option->name,
+                               "--%s does not apply with --%s; keep one", other->name,
+                               option->name);
+    }
+    if (served)
+        return LCS_OK;
+    lcs_text needed = {0};
+    for (const char *c = option->needs; *c; c++)
+        lcs_text_printf(&needed, *c == ',' ? " or --" : "%c", *c);
+    lcs_status status =
+        LCS_FAIL_AS(error, LCS_BAD_INPUT, "usage", option->name, "--%s has no effect without --%s",
+                    option->name, lcs_text_string(&needed));
+    lcs_text_free(&needed);
+    return status;
+}
+
 static lcs_status check_complete(const lcs_command *command, const lcs_args *args,
                                  lcs_error *error) {
     if (args->operand_count < command->min_operands)
@@ -35,10 +57,13 @@ static lcs_status check_complete(const lcs_command *command, const lcs_args *arg
                            "'%s' is one argument too many; quote a label that has spaces, or see "
                            "'lcsweep %s --help'",
                            args->operands[command->max_operands], command->name);
-    for (const lcs_option *option = lcs_command_options(command); option->name; option++)
-        if (option->required && !lcs_args_has(args, option->name))
+    for (const lcs_option *option = lcs_command_options(command); option->name; option++) {
+        if (lcs_args_has(args, option->name))
+            LCS_TRY(check_company(option, args, error));
+        else if (option->required)
             return LCS_FAIL_AS(error, LCS_BAD_INPUT, "usage", option->name, "%s needs --%s %s (%s)",
                                command->name, option->name, option->value, option->help);
+    }
     return LCS_OK;
 }
 

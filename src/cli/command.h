@@ -13,15 +13,19 @@ typedef struct {
     const char *value; /* what the help calls its value; NULL for a switch */
     bool takes_answer; /* a flag that may be followed by =false */
     bool required, repeats;
+    /* Lists of options. It has an effect only beside one of the first, and beside none of the
+     * second. */
+    const char *needs, *excludes;
     const char *help;
 } lcs_option;
 
 #define LCS_CSV_OPTION                                                                             \
     {.name = "csv", .help = "write CSV instead of a table"},                                       \
-        {.name = "latex", .help = "write the table in LaTeX"}, LCS_VERBATIM_OPTION
-#define LCS_VERBATIM_OPTION                                                                        \
+        {.name = "latex", .excludes = "csv", .help = "write the table in LaTeX"},                  \
+        LCS_VERBATIM_OPTION("csv")
+#define LCS_VERBATIM_OPTION(needed)                                                                \
     {                                                                                              \
-        .name = "verbatim",                                                                        \
+        .name = "verbatim", .needs = (needed),                                                     \
         .help = "in CSV, put no apostrophe before text that starts like a formula"                 \
     }
 

@@ -14,16 +14,13 @@ static lcs_status compare(const lcs_args *args, lcs_query *query, lcs_text *out,
             return status;
         }
     }
-    bool across = lcs_args_has(args, "across-sources"), by_size = lcs_args_has(args, "by-size");
-    bool crossing = lcs_args_has(args, "crossing");
-    if (crossing + lcs_args_has(args, "average") + by_size > 1 || (crossing && across))
-        return LCS_FAIL(error, LCS_BAD_INPUT, "these options ask for different tables; keep one");
-    if (crossing)
-        return lcs_compare_crossing(query, sides, lcs_args_format(args), out, error);
-    if (across)
-        return lcs_compare_across_sources(query, sides, by_size, lcs_args_format(args), out, error);
-    return lcs_compare(query, sides, lcs_args_has(args, "average"), lcs_args_format(args), out,
-                       error);
+    lcs_sheet_format format = lcs_args_format(args);
+    if (lcs_args_has(args, "crossing"))
+        return lcs_compare_crossing(query, sides, format, out, error);
+    if (lcs_args_has(args, "across-sources"))
+        return lcs_compare_across_sources(query, sides, lcs_args_has(args, "by-size"), format, out,
+                                          error);
+    return lcs_compare(query, sides, lcs_args_has(args, "average"), format, out, error);
 }
 
 const lcs_command lcs_compare_command = {
@@ -47,12 +44,15 @@ const lcs_command lcs_compare_command = {
             {.name = "across-sources",
              .help = "rank the sources by that difference, and give one verdict over all of them"},
             {.name = "by-size",
+             .needs = "across-sources",
+             .excludes = "average,this-file",
              .help = "with --across-sources, give only the verdict at each size"},
-            {.name = "crossing", .help = "give the size from which one side is ahead"},
+            {.name = "crossing",
+             .excludes = "average,across-sources",
+             .help = "give the size from which one side is ahead"},
             LCS_VARIABLE_OPTION,
             LCS_COMBINE_OPTION,
-            LCS_LEVEL_OPTION,
-            LCS_THIS_FILE_OPTION,
+            LCS_INTERVAL_OPTIONS(NULL),
             LCS_CSV_OPTION,
             {0}},
     .analyse = compare};

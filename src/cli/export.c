@@ -7,12 +7,8 @@ static lcs_status export(const lcs_args *args, lcs_query *query, lcs_text *out, 
     const char **variables;
     size_t count;
     LCS_TRY(lcs_args_all(args, "variable", &variables, &count, error));
-    bool predictions = lcs_args_has(args, "predictions");
-    if (predictions && count > 0)
-        return LCS_FAIL(error, LCS_BAD_INPUT,
-                        "--predictions and --variable ask for different tables; keep one");
-    return predictions ? lcs_export_predictions(query, stdout, error)
-                       : lcs_export(query, variables, count, stdout, error);
+    return lcs_args_has(args, "predictions") ? lcs_export_predictions(query, stdout, error)
+                                             : lcs_export(query, variables, count, stdout, error);
 }
 
 const lcs_command lcs_export_command = {
@@ -33,9 +29,9 @@ const lcs_command lcs_export_command = {
              .repeats = true,
              .help = "write only the variables named"},
             {.name = "predictions",
+             .excludes = "variable",
              .help = "write a row for each cell and test row, if record has predictions"},
             {.name = "csv", .help = "write CSV, as it does anyway"},
-            LCS_VERBATIM_OPTION,
-            {.name = "this-file", .help = "has no effect, as cells have no intervals"},
+            LCS_VERBATIM_OPTION(NULL),
             {0}},
     .analyse = export};

@@ -12,13 +12,15 @@ static lcs_status fit(const lcs_args *args, lcs_query *query, lcs_text *out, lcs
     LCS_TRY(lcs_args_number(args, &at_param, &options.at, error));
     LCS_TRY(lcs_args_number(args, &target_param, &options.target, error));
     LCS_TRY(lcs_args_number(args, &assurance_param, &options.assurance, error));
+    if (quantity->most == 1 && options.target > 1 && options.target <= 100)
+        return LCS_FAIL(error, LCS_BAD_INPUT,
+                        "--target is %g, but %s is at most 1; for %g%%, write %g", options.target,
+                        quantity->name, options.target, options.target / 100);
     if (options.target <= quantity->least || options.target > quantity->most)
         return LCS_FAIL(error, LCS_BAD_INPUT, "--target is %g, but for %s it must be %s %g",
                         options.target, quantity->name,
                         options.target > quantity->most ? "at most" : "above",
                         options.target > quantity->most ? quantity->most : quantity->least);
-    if (options.assurance > 0 && isnan(options.target))
-        return LCS_FAIL(error, LCS_BAD_INPUT, "--assurance is of reaching a score; add --target");
     /* A slope is best at 1, so a target says from which side it is to be approached. */
     if (query->quantity.is_unranked && !isnan(options.target)) {
         query->quantity.is_unranked = false;
@@ -57,11 +59,11 @@ const lcs_command lcs_fit_command = {
              .help = "give the size needed for this value, as in 0.9 for an accuracy of 90%"},
             {.name = "assurance",
              .value = "SHARE",
+             .needs = "target",
              .help = "the size at which this share of training sets reach it, as in 0.8"},
             LCS_VARIABLE_OPTION,
             LCS_COMBINE_OPTION,
-            LCS_LEVEL_OPTION,
-            LCS_THIS_FILE_OPTION,
+            LCS_INTERVAL_OPTIONS(NULL),
             LCS_CSV_OPTION,
             {0}},
     .analyse = fit};

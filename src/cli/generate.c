@@ -88,7 +88,9 @@ static const lcs_option options[] = {
     {.name = "mixture",
      .value = "OUT.json",
      .help = "also write the means, sigma, label, weight and noise"},
-    {.name = "test-rows", .help = "print the test rows that go with them instead"},
+    {.name = "test-rows",
+     .excludes = "shuffle",
+     .help = "print the test rows that go with them instead"},
     {0},
 };
 

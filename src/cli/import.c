@@ -21,10 +21,6 @@ static lcs_status read_options(const lcs_args *args, lcs_import_options *options
     LCS_TRY(lcs_args_number(args, &splits, &options->splits, error));
     options->encoding = lcs_args_text(args, "encoding");
     options->independent = lcs_args_has(args, "independent");
-    if (options->independent && !(isnan(options->holdout) && isnan(options->test_rows)))
-        return LCS_FAIL(error, LCS_BAD_INPUT,
-                        "--independent says that the seeds share no rows, and --holdout or "
-                        "--test-rows that they do; keep one");
     lcs_option_values *lower = &options->own_metrics[LCS_LOWER_IS_BETTER],
                       *higher = &options->own_metrics[LCS_HIGHER_IS_BETTER];
     LCS_TRY(lcs_args_all(args, "lower", &lower->items, &lower->count, error));
@@ -108,7 +104,9 @@ const lcs_command lcs_import_command = {
             {.name = "test-rows",
              .value = "N",
              .help = "the rows behind each score; without --holdout, all seeds share them"},
-            {.name = "independent", .help = "each seed had fresh rows, as from a simulator"},
+            {.name = "independent",
+             .excludes = "holdout,test-rows",
+             .help = "each seed had fresh rows, as from a simulator"},
             {.name = "splits",
              .value = "N",
              .help = "the splits behind each mean that has a stderr (25)"},

@@ -124,14 +124,6 @@ static lcs_status read_chart(const lcs_args *args, lcs_chart *chart, lcs_error *
     return LCS_OK;
 }
 
-static lcs_status refuse(const lcs_args *args, const char *mode, const char *const *clashing,
-                         lcs_error *error) {
-    for (; *clashing; clashing++)
-        if (lcs_args_has(args, *clashing))
-            return LCS_FAIL(error, LCS_BAD_INPUT, "--%s does not apply with --%s", *clashing, mode);
-    return LCS_OK;
-}
-
 static lcs_status make_across(const lcs_args *args, lcs_query *query, lcs_chart chart,
                               lcs_figure *figure, lcs_error *error) {
     enum {
@@ -143,9 +135,11 @@ static lcs_status make_across(const lcs_args *args, lcs_query *query, lcs_chart 
     lcs_ranking ranking;
     LCS_TRY(
         lcs_args_choice(args, "across", LCS_CHOICES("rank", "score", "diagram"), &shown, error));
-    if (shown == DIAGRAM)
-        LCS_TRY(refuse(args, "across diagram", LCS_CHOICES("log", "x-range", "y-range", "y-label"),
-                       error));
+    for (const char *const *name = LCS_CHOICES("log", "x-range", "y-range", "y-label"); *name;
+         name++)
+        if (shown == DIAGRAM && lcs_args_has(args, *name))
+            return LCS_FAIL(error, LCS_BAD_INPUT, "--%s does not apply with --across diagram",
+                            *name);
     LCS_TRY(lcs_ranking_find(query, chart.y_count == 0, &ranking, error));
     if (shown == DIAGRAM)
         return lcs_chart_diagram(query, &ranking, &ranking.by_size[ranking.count], figure, error);
@@ -163,14 +157,9 @@ static lcs_status make(const lcs_args *args, lcs_query *query, lcs_chart chart, 
     LCS_TRY(read_minus(args, query, &chart, error));
     if (!across && !lcs_args_has(args, "against"))
         return lcs_chart_make(query, chart, figure, error);
-    const char *mode = across ? "across" : "against";
-    LCS_TRY(refuse(args, mode,
-                   LCS_CHOICES("x", "heat", "along", "average", "band", "panel", "statistic",
-                               "minus", "forecast", "power-law", "at", "reference", "free-x",
-                               across ? "against" : NULL),
-                   error));
     if (chart.y_count > 1)
-        return LCS_FAIL(error, LCS_BAD_INPUT, "--%s takes one variable; keep one --y", mode);
+        return LCS_FAIL(error, LCS_BAD_INPUT, "--%s takes one variable; keep one --y",
+                        across ? "across" : "against");
     if (across)
         return make_across(args, query, chart, figure, error);
     size_t rival;
@@ -186,8 +175,6 @@ static lcs_status finish(const lcs_args *args, lcs_query *query, lcs_chart chart
     LCS_TRY(lcs_args_all(args, "reference-where", &reference.conditions, &reference.condition_count,
                          error));
     LCS_TRY(lcs_args_all(args, "reference", &values, &count, error));
-    if (count == 0 && reference.condition_count > 0)
-        return LCS_FAIL(error, LCS_BAD_INPUT, "--reference-where needs --reference");
     for (size_t i = 0; i < count; i++) {
         reference.path = values[i];
         LCS_TRY(lcs_reference_add(query, chart, reference, figure, error));
@@ -223,6 +210,9 @@ static lcs_status plot(const lcs_args *args, lcs_query *query, lcs_text *out, lc
     return status;
 }
 
+#define OF_CURVES                                                                                  \
+    "x,heat,along,average,band,panel,statistic,minus,forecast,power-law,at,reference,free-x"
+
 const lcs_command lcs_plot_command = {
     .name = "plot",
     .operands = "FILE",
@@ -241,7 +231,7 @@ const lcs_command lcs_plot_command = {
         (const lcs_option[]){
             {.name = "output", .letter = 'o', .value = "OUT", .help = "an .svg, .png or .pdf file"},
             {.name = "csv", .help = "write the points as CSV, in the axes' units"},
-            LCS_VERBATIM_OPTION,
+            LCS_VERBATIM_OPTION("csv"),
             LCS_WHERE_OPTION,
             {.name = "x",
              .letter = 'x',
@@ -257,13 +247,16 @@ const lcs_command lcs_plot_command = {
                  "accuracy or r2 (the default), error, or any variable of the file; repeat it for "
                  "several"},
             {.name = "heat",
+             .excludes = "band,panel",
              .value = "KEY",
              .help = "draw a heat map of y, with this key going up"},
             {.name = "across",
+             .excludes = OF_CURVES ",against,this-file",
              .value = "WHAT",
              .help = "over all sources: rank or normalised score against the size, or the "
                      "critical-difference diagram"},
             {.name = "against",
+             .excludes = OF_CURVES,
              .value = "LEARNER",
              .help = "scatter each other learner's y against this one's"},
             {.name = "minus",
@@ -282,6 +275,7 @@ const lcs_command lcs_plot_command = {
              .help = "lay these curves over: a CSV file with x and then a column for each line, "
                      "or another result file"},
             {.name = "reference-where",
+             .needs = "reference",
              .value = "CONDITION",
              .repeats = true,
              .help = "what --where is for FILE, for that other result file"},
@@ -295,12 +289,11 @@ const lcs_command lcs_plot_command = {
             {.name = "band",
              .value = "WHAT",
              .help = "quartiles (the default for a few median lines), interval, range or none"},
-            LCS_LEVEL_OPTION,
-            LCS_THIS_FILE_OPTION,
+            LCS_INTERVAL_OPTIONS("band,statistic,minus,forecast,power-law,at,across"),
             {.name = "panel",
              .value = "WHAT",
              .help = "a panel for each source (the default), learner, or block of learners"},
-            {.name = "columns", .value = "N", .help = "panels in a row"},
+            {.name = "columns", .needs = "output", .value = "N", .help = "panels in a row"},
             {.name = "log",
              .value = "AXES",
              .help = "x, y, xy or none; by default x, if its values are spread that way"},
@@ -312,11 +305,15 @@ const lcs_command lcs_plot_command = {
             {.name = "free-x", .help = "give each panel an x range of its own"},
             {.name = "free-y", .help = "give each panel a y range of its own"},
             {.name = "width",
+             .needs = "output",
              .value = "LENGTH",
              .help = "of the whole figure, as in 3.3in, 85mm or 240pt"},
-            {.name = "height", .value = "LENGTH", .help = "of the whole figure"},
-            {.name = "font-size", .value = "POINTS", .help = "of its labels (9)"},
-            {.name = "title", .value = "TEXT", .help = "above the figure"},
+            {.name = "height", .needs = "output", .value = "LENGTH", .help = "of the whole figure"},
+            {.name = "font-size",
+             .needs = "output",
+             .value = "POINTS",
+             .help = "of its labels (9)"},
+            {.name = "title", .needs = "output", .value = "TEXT", .help = "above the figure"},
             {.name = "short-titles",
              .help = "title panels by their names alone, as is done with over 12 sources"},
             {.name = "rename",
@@ -324,6 +321,7 @@ const lcs_command lcs_plot_command = {
              .repeats = true,
              .help = "another title for a panel, or name for a line"},
             {.name = "caption",
+             .needs = "output",
              .value = "TEXT",
              .help = "below it, in place of the line on seeds and bands"},
             {.name = "x-label", .value = "TEXT", .help = "in place of the x axis's own"},

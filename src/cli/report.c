@@ -49,7 +49,6 @@ const lcs_command lcs_report_command = {
                                      .value = "LEARNER",
                                      .help = "what the others are compared with (the first that "
                                              "learns, and whose strength is not swept)"},
-                                    LCS_LEVEL_OPTION,
-                                    LCS_THIS_FILE_OPTION,
+                                    LCS_INTERVAL_OPTIONS(NULL),
                                     {0}},
     .analyse = report};

@@ -32,9 +32,8 @@ static lcs_status print_row(const lcs_tally *tally, size_t cells, const char *st
     lcs_sheet_number(&table, (double)cells);
     for (size_t status = 0; status < LCS_CELL_STATUSES; status++)
         lcs_sheet_number(&table, (double)tally->status[status]);
-    lcs_sheet_number(&table, (double)tally->reason[LCS_REASON_DAMAGED]);
-    lcs_sheet_number(&table, (double)tally->remaining);
-    lcs_sheet_number(&table, (double)tally->partial);
+    LCS_SHEET_NUMBERS(&table, (double)tally->reason[LCS_REASON_DAMAGED], (double)tally->remaining,
+                      (double)tally->partial);
     return lcs_sheet_print(&table, format, stdout, error);
 }
 

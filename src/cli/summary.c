@@ -7,11 +7,7 @@ static lcs_status summarise(const lcs_args *args, lcs_query *query, lcs_text *ou
                             lcs_error *error) {
     lcs_sheet_format format = lcs_args_format(args);
     bool by_size = lcs_args_has(args, "by-size"), average = lcs_args_has(args, "average");
-    bool failures = lcs_args_has(args, "troubles");
-    if (by_size + average + failures > 1)
-        return LCS_FAIL(error, LCS_BAD_INPUT,
-                        "--by-size, --average and --troubles are different tables; keep one");
-    if (failures)
+    if (lcs_args_has(args, "troubles"))
         return lcs_failures_write(query, format, out, error);
     lcs_about_data_write(query, format, out);
     size_t most =
@@ -36,17 +32,21 @@ const lcs_command lcs_summary_command = {
                "With --by-size or --average it gives the median and the mean over seeds, each with "
                "an interval. Where there is one seed they are over its shuffles.",
     .example = "summary demo.h5 --average --where 'size<=400'",
-    .options =
-        (const lcs_option[]){
-            LCS_WHERE_OPTION,
-            {.name = "by-size", .help = "give values with intervals at each size"},
-            {.name = "average", .help = "give them for each curve's mean over the sizes"},
-            {.name = "troubles", .help = "list the unconverged and failed cells of each curve"},
-            {.name = "all", .help = "show every curve's shape, however many there are"},
-            LCS_VARIABLE_OPTION,
-            LCS_COMBINE_OPTION,
-            LCS_LEVEL_OPTION,
-            LCS_THIS_FILE_OPTION,
-            LCS_CSV_OPTION,
-            {0}},
+    .options = (const lcs_option[]){LCS_WHERE_OPTION,
+                                    {.name = "by-size",
+                                     .excludes = "average",
+                                     .help = "give values with intervals at each size"},
+                                    {.name = "average",
+
+                                     .help = "give them for each curve's mean over the sizes"},
+                                    {.name = "troubles",
+                                     .excludes = "by-size,average,variable,combine",
+                                     .help = "list the unconverged and failed cells of each curve"},
+                                    {.name = "all",
+                                     .help = "show every curve's shape, however many there are"},
+                                    LCS_VARIABLE_OPTION,
+                                    LCS_COMBINE_OPTION,
+                                    LCS_INTERVAL_OPTIONS("by-size,average"),
+                                    LCS_CSV_OPTION,
+                                    {0}},
     .analyse = summarise};

@@ -156,9 +156,9 @@ static void add_cell(lcs_sheet *table, const lcs_inspection *inspection, size_t 
     lcs_place place = inspection->fits[index].place;
     lcs_sheet_number(table, (double)index + 1);
     lcs_sheet_pair(table, inspection->query, place);
-    lcs_sheet_number(table, (double)catalog->seeds.values[place.seed]);
-    lcs_sheet_number(table, (double)catalog->shuffles.values[place.shuffle]);
-    lcs_sheet_number(table, (double)catalog->sizes.values[place.size]);
+    LCS_SHEET_NUMBERS(table, (double)catalog->seeds.values[place.seed],
+                      (double)catalog->shuffles.values[place.shuffle],
+                      (double)catalog->sizes.values[place.size]);
 }
 
 static void write_fits(const lcs_inspection *inspection, lcs_sheet_format format, lcs_text *out) {
@@ -178,11 +178,10 @@ static void write_fits(const lcs_inspection *inspection, lcs_sheet_format format
         double cosines[LCS_CANYON_PAIRS];
         size_t pairs = lcs_gather(inspected->cosines, LCS_CANYON_PAIRS, 1, cosines);
         add_cell(&table, inspection, i);
-        lcs_sheet_number(&table, inspected->score);
-        lcs_sheet_number(&table, inspected->refit.trial.fit.train_score);
-        lcs_sheet_number(&table, inspected->refit.trial.fit.weight_norm);
-        lcs_sheet_number(&table, lcs_model_intercept(&inspected->refit.trial.fit.model));
-        lcs_sheet_number(&table, lcs_combine_apply(LCS_COMBINE_MEAN, cosines, pairs));
+        LCS_SHEET_NUMBERS(&table, inspected->score, inspected->refit.trial.fit.train_score,
+                          inspected->refit.trial.fit.weight_norm,
+                          lcs_model_intercept(&inspected->refit.trial.fit.model),
+                          lcs_combine_apply(LCS_COMBINE_MEAN, cosines, pairs));
     }
     lcs_caption(format, out, "The cells, fitted again");
     lcs_sheet_render(&table, format, out);
@@ -206,8 +205,7 @@ static void write_long(const lcs_inspection *inspection, listing list, lcs_text 
             if (isnan(value))
                 continue;
             add_cell(&table, inspection, i);
-            lcs_sheet_number(&table, (double)(list.first_item + item));
-            lcs_sheet_number(&table, value);
+            LCS_SHEET_NUMBERS(&table, (double)(list.first_item + item), value);
         }
     }
     lcs_sheet_render(&table, LCS_CSV, out);
