@@ -19,71 +19,83 @@ enum {
     FEWEST_ROWS = 40
 };
 
+/* A row as one column shows it. The target is 1 for a class, or else the distance from the mean. */
+typedef struct {
+    double value, target;
+    uint32_t class_number;
+} point;
+
 typedef struct {
     size_t count, classes;
     lcs_row *rows;
     uint8_t *folds;
     double *sums[2]; /* of each class, or of the targets, on either side of a cut */
     double mean;
-    const lcs_sorted_cell *sorted;
-    size_t fold;
     bool is_category;
 } scoring;
 
-/* Adds a row to one side, and returns the growth of the sum of the squared sums. */
-static double tally(const scoring *s, size_t side, const lcs_row *row, double sign) {
-    double *sum = &s->sums[side][s->classes ? lcs_row_class(row) : 0], before = *sum;
-    *sum += sign * (s->classes ? 1 : row->target - s->mean);
-    return *sum * *sum - before * before;
+/* Points in the order of their values. */
+typedef struct {
+    const point *first, *end;
+} range;
+
+/* Adds to one side, and returns the growth of the sum of the squared sums. */
+static inline double tally(double *sums, const point *at, double sign) {
+    double before = sums[at->class_number], after = before + sign * at->target;
+    sums[at->class_number] = after;
+    return after * after - before * before;
 }
 
-static double loss_of(const scoring *s, const lcs_row *row, double guess) {
-    return s->classes ? (double)lcs_row_class(row) != guess : pow(row->target - s->mean - guess, 2);
+/* Takes from the start of a range the points up to a value. */
+static range take_up_to(range *all, double value) {
+    range taken = {all->first, all->first};
+    while (taken.end < all->end && taken.end->value <= value)
+        taken.end++;
+    all->first = taken.end;
+    return taken;
 }
 
-/* The loss of the fold's rows in this range. `guess` serves if it has no training row. */
-static double held_loss(const scoring *s, size_t from, size_t to, size_t depth, double guess) {
-    double n = 0, squares[2] = {0}, total = 0, best = 0, left = 0, last = NAN, loss = 0;
-    for (size_t side = 0; side < 2; side++)
-        memset(s->sums[side], 0, LCS_MAX(s->classes, 1) * sizeof(double));
-    for (const lcs_sorted_cell *c = s->sorted + from; c < s->sorted + to; c++) {
-        const lcs_row *row = &s->rows[c->row];
-        if (s->folds[c->row] == s->fold)
-            continue;
-        n++;
-        squares[1] += tally(s, 1, row, 1);
-        total += s->classes ? 1 : loss_of(s, row, 0);
-        if (s->classes && s->sums[1][lcs_row_class(row)] > s->sums[1][(size_t)guess])
-            guess = (double)lcs_row_class(row);
+/* The loss on `held` of a tree that is grown on `train`. `guess` serves if that is empty. */
+static double held_loss(const scoring *s, range train, range held, size_t depth, double guess) {
+    if (held.first == held.end)
+        return 0;
+    double *below = memset(s->sums[0], 0, LCS_MAX(s->classes, 1) * sizeof(double));
+    double *above = memset(s->sums[1], 0, LCS_MAX(s->classes, 1) * sizeof(double));
+    double n = (double)(train.end - train.first), squares[2] = {0}, total = 0, best = 0, loss = 0;
+    size_t commonest = s->classes ? (size_t)guess : 0;
+    for (const point *at = train.first; at < train.end; at++) {
+        squares[1] += tally(above, at, 1);
+        total += at->target * at->target;
+        commonest = above[at->class_number] > above[commonest] ? at->class_number : commonest;
     }
-    guess = s->classes || n == 0 ? guess : s->sums[1][0] / n;
+    guess = s->classes ? (double)commonest : n > 0 ? *above / n : guess;
     double unsplit = squares[1] / n, threshold = NAN;
-    for (size_t i = from; i < to && depth > 0 && !s->is_category; i++) {
-        const lcs_sorted_cell *c = &s->sorted[i];
-        if (s->folds[c->row] == s->fold)
+    for (const point *at = train.first; depth > 0 && !s->is_category && at + 1 < train.end; at++) {
+        squares[0] += tally(below, at, 1);
+        squares[1] += tally(above, at, -1);
+        if (at[1].value == at->value)
             continue;
-        double gain = c->value > last ? squares[0] / left + squares[1] / (n - left) - unsplit : 0;
-        threshold = gain > best ? last / 2 + c->value / 2 : threshold;
-        best = fmax(best, gain);
-        squares[0] += tally(s, 0, &s->rows[c->row], 1);
-        squares[1] += tally(s, 1, &s->rows[c->row], -1);
-        left++;
-        last = c->value;
+        double left = (double)(at + 1 - train.first);
+        double gain = squares[0] / left + squares[1] / (n - left) - unsplit;
+        threshold = gain > best ? at->value / 2 + at[1].value / 2 : threshold;
+        best = LCS_MAX(gain, best);
     }
     /* Noise alone gains about so much at its best cut. */
     bool cuts = best > 1e-9 * total + 1.5 * log(n + 1) * (total - unsplit) / n /
                                           fmax((double)s->classes - 1, 1);
-    for (size_t start = from, end; depth > 0 && (cuts || s->is_category) && start < to;
-         start = end) {
-        threshold = s->is_category ? s->sorted[start].value : start == from ? threshold : INFINITY;
-        for (end = start + 1; end < to && s->sorted[end].value <= threshold;)
-            end++;
-        loss += held_loss(s, start, end, s->is_category ? 0 : depth - 1, guess);
-        if (end == to)
-            return loss;
+    if (cuts) {
+        loss = held_loss(s, take_up_to(&train, threshold), take_up_to(&held, threshold), depth - 1,
+                         guess);
+        return loss + held_loss(s, train, held, depth - 1, guess);
     }
-    for (const lcs_sorted_cell *c = s->sorted + from; c < s->sorted + to; c++)
-        loss += s->folds[c->row] == s->fold ? loss_of(s, &s->rows[c->row], guess) : 0;
+    while (depth > 0 && s->is_category && held.first < held.end) {
+        double level = held.first->value;
+        take_up_to(&train, nextafter(level, -INFINITY));
+        loss += held_loss(s, take_up_to(&train, level), take_up_to(&held, level), 0, guess);
+    }
+    for (const point *at = held.first; at < held.end; at++)
+        loss += s->classes ? at->class_number != commonest
+                           : (at->target - guess) * (at->target - guess);
     return loss;
 }
 
@@ -95,11 +107,20 @@ static double column_loss(scoring *s, lcs_features features, size_t j, size_t de
         double value = lcs_row_at(&s->rows[i], j);
         cells[i] = isnan(value) ? -1e300 : value;
     }
-    s->sorted = lcs_profile_cells(cells, s->count, pool).sorted;
+    point *points = LCS_NEW(pool, point, 2 * s->count);
+    const lcs_sorted_cell *sorted = lcs_profile_cells(cells, s->count, pool).sorted;
     s->is_category = features.of && (features.of[j].type == LCS_FEATURE_CATEGORY ||
                                      features.of[j].type == LCS_FEATURE_TEXT);
-    for (s->fold = 0; s->sorted && s->fold < FOLDS; s->fold++)
-        loss += held_loss(s, 0, s->count, depth, 0);
+    for (size_t fold = 0; sorted && fold < FOLDS; fold++) {
+        point *held = points + s->count, *ends[] = {points, held};
+        for (const lcs_sorted_cell *c = sorted; c < sorted + s->count; c++) {
+            const lcs_row *row = &s->rows[c->row];
+            *ends[s->folds[c->row] == fold]++ =
+                s->classes ? (point){c->value, 1, (uint32_t)lcs_row_class(row)}
+                           : (point){c->value, row->target - s->mean, 0};
+        }
+        loss += held_loss(s, (range){points, ends[0]}, (range){held, ends[1]}, depth, 0);
+    }
     return loss;
 }
 

@@ -4,9 +4,10 @@
 
 #include "core/decimal.h"
 #include "core/file.h"
+#include "core/sort.h"
 
 enum {
-    MOST_CELLS = 400000, /* sorting so many takes a twentieth of a second */
+    MOST_CELLS = 400000, /* sorting so many takes a hundredth of a second */
     FEWEST_ROWS = 2000,
     MOST_ROWS = 24000,
     RUN_ROWS = 32 /* neighbours are sampled together, which shows counters and groups */
@@ -52,16 +53,22 @@ double lcs_row_at(const lcs_row *row, size_t j) {
 }
 
 /* Neighbours in the file may be alike for other reasons, so ties are not left in its order. */
-static int by_value(const void *a, const void *b) {
-    const lcs_sorted_cell *x = a, *y = b;
-    if (x->value != y->value)
-        return x->value < y->value ? -1 : 1;
-    return lcs_scrambled(x->row) < lcs_scrambled(y->row) ? -1 : 1;
+static void sort_cells(lcs_profile *p, lcs_keyed *room) {
+    size_t count = p->filled;
+    for (size_t i = 0; i < count; i++)
+        room[i] = (lcs_keyed){lcs_scrambled(p->sorted[i].row), p->sorted[i].row};
+    const lcs_keyed *order = lcs_sort_keyed(room, room + count, count);
+    for (size_t i = 0; i < count; i++)
+        room[i] = (lcs_keyed){lcs_key_of(p->cells[order[i].item]), order[i].item};
+    order = lcs_sort_keyed(room, room + count, count);
+    for (size_t i = 0; i < count; i++)
+        p->sorted[i] = (lcs_sorted_cell){p->cells[order[i].item], order[i].item};
 }
 
 lcs_profile lcs_profile_cells(double *cells, size_t count, lcs_pool *pool) {
     lcs_profile p = {cells, LCS_NEW(pool, lcs_sorted_cell, count), .whole = true};
-    if (pool->failed)
+    lcs_keyed *room = pool->failed ? NULL : malloc((2 * count + 1) * sizeof *room);
+    if ((pool->failed = !room))
         return (lcs_profile){0};
     for (uint32_t i = 0; i < count; i++) {
         if (isnan(cells[i]))
@@ -74,7 +81,8 @@ lcs_profile lcs_profile_cells(double *cells, size_t count, lcs_pool *pool) {
         p.numbers += !lcs_cell_is_word(cells[i]);
         p.sorted[p.filled++] = (lcs_sorted_cell){cells[i], i};
     }
-    qsort(p.sorted, p.filled, sizeof *p.sorted, by_value);
+    sort_cells(&p, room);
+    free(room);
     for (size_t i = 0; i < p.filled; i = lcs_level_end(&p, i))
         p.levels++;
     return p;

@@ -62,26 +62,29 @@ static series make_series(const lcs_judged_table *t, const lcs_profile *p, bool 
     return s;
 }
 
-static double distance(const series *s, uint32_t a, uint32_t b) {
+static inline double distance(const series *s, uint32_t a, uint32_t b) {
     double step = s->cells[a] - s->cells[b];
-    return isnan(step) ? NAN : s->mismatch > 0 ? (step != 0) * s->mismatch : step * step;
+    return s->mismatch > 0 && !isnan(step) ? (step != 0) * s->mismatch : step * step;
 }
 
 /* Copies say nothing of a column, as they agree in every one. */
 static void add_pair(const comparison *with, const lcs_judged_column *key, uint32_t a, uint32_t b,
                      likeness *sum) {
-    double total = 0, columns = 0, label = distance(&with->label, a, b);
+    double total = 0, label = distance(&with->label, a, b);
+    size_t columns = 0;
     for (const series *s = with->features; s < with->features + with->count; s++) {
-        double own = s->column == key ? NAN : distance(s, a, b);
-        total += isnan(own) ? 0 : own;
-        columns += !isnan(own);
+        double own = distance(s, a, b);
+        if (s->column == key || isnan(own))
+            continue;
+        total += own;
+        columns++;
     }
     if (isnan(label) ||
         (total == 0 && columns >= 3 && lcs_is_feature(key) && key->kind != LCS_KIND_CATEGORY))
         return;
     sum->label += 1 - label;
-    sum->features += columns > 0 ? 1 - total / columns : 0;
-    sum->columns += columns;
+    sum->features += columns > 0 ? 1 - total / (double)columns : 0;
+    sum->columns += (double)columns;
     sum->pairs++;
 }
 
@@ -142,6 +145,8 @@ static double binding_of(const comparison *with, const lcs_judged_column *key,
         (double)(p->filled - p->levels) < 0.3 * share * (double)p->filled)
         return 0;
     likeness in = compare_levels(with, key, p, false);
+    if (!(feature_evidence(in) > 4.5 || in.label > 0.98))
+        return 0;
     likeness by = p->numbers == p->filled ? compare_levels(with, key, p, true) : (likeness){0};
     likeness jump = {in.label - fmax(by.label, 0), in.features - fmax(by.features, 0),
                      by.pairs > 0 ? 1 / (1 / in.pairs + 1 / by.pairs) : in.pairs, in.columns};
@@ -343,8 +348,9 @@ static void offer_codes(const comparison *with) {
             4 * p->levels > p->filled)
             continue;
         const comparison alone = {with->table, .label = with->label};
-        likeness in = compare_levels(&alone, c, p, false), by = compare_levels(&alone, c, p, true);
-        if (in.label > 0.15 && label_evidence(in) > 4 && by.label < 0.1 * in.label &&
+        likeness in = compare_levels(&alone, c, p, false);
+        if (in.label > 0.15 && label_evidence(in) > 4 &&
+            compare_levels(&alone, c, p, true).label < 0.1 * in.label &&
             !lcs_findings_find(with->table->findings, "key_offered", "onehot"))
             LCS_OFFER(with->table->findings, "onehot", c->name, c->name,
                       "the label jumps from one value of %s to the next; if the numbers are codes, "

@@ -6,6 +6,7 @@
 #include "core/document.h"
 #include "core/file.h"
 #include "core/random.h"
+#include "core/sort.h"
 #include "core/spec.h"
 #include "source/source.h"
 
@@ -86,9 +87,31 @@ static void time_limits_follow_slurm_but_a_bare_number_is_seconds(void **state) 
         assert_int_equal(lcs_parse_time_limit(bad[i], &seconds, &error), LCS_BAD_INPUT);
 }
 
+static void keys_sort_as_their_numbers_do_and_ties_stay_in_order(void **state) {
+    (void)state;
+    lcs_stream stream = lcs_stream_open(1, 0, 0, 0);
+    for (uint32_t count = 0; count < 300; count += 7) {
+        double numbers[300];
+        lcs_keyed items[600];
+        for (uint32_t i = 0; i < count; i++) {
+            double whole = (double)lcs_stream_below(&stream, 9) - 4;
+            numbers[i] = ldexp(whole, 300 * ((int)lcs_stream_below(&stream, 3) - 1));
+            items[i] = (lcs_keyed){lcs_key_of(i % 2 ? numbers[i] : -(0 - numbers[i])), i};
+        }
+        const lcs_keyed *sorted = lcs_sort_keyed(items, items + count, count);
+        for (uint32_t i = 0; i < count; i++) {
+            double own = numbers[sorted[i].item],
+                   last = i ? numbers[sorted[i - 1].item] : -INFINITY;
+            assert_true(lcs_number_of_key(sorted[i].key) == own);
+            assert_true(last < own || (last == own && sorted[i - 1].item < sorted[i].item));
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(streams_and_checksums_are_the_named_ones),
+        cmocka_unit_test(keys_sort_as_their_numbers_do_and_ties_stay_in_order),
         cmocka_unit_test(permutations_are_uniform),
         cmocka_unit_test(awkward_texts_survive_labels_lists_and_yaml),
         cmocka_unit_test(time_limits_follow_slurm_but_a_bare_number_is_seconds),

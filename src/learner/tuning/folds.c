@@ -1,38 +1,26 @@
 #include "learner/tuning/folds.h"
 
-#include <stdlib.h>
+#include "core/sort.h"
 
 enum {
     SINGLE_SPLIT_PARTS = 5 /* one fold validates on as much as each of the default five does */
 };
 
-typedef struct {
-    uint32_t key, row;
-} keyed_row;
-
-static int by_key(const void *left, const void *right) {
-    const keyed_row *a = left, *b = right;
-    return a->key != b->key ? (a->key > b->key) - (a->key < b->key)
-                            : (a->row > b->row) - (a->row < b->row);
-}
-
-static keyed_row *sorted_by(const uint32_t *keys, size_t rows, lcs_pool *pool) {
-    keyed_row *sorted = LCS_NEW(pool, keyed_row, rows);
-    for (uint32_t i = 0; sorted && i < rows; i++)
-        sorted[i] = (keyed_row){keys[i], i};
-    if (sorted)
-        qsort(sorted, rows, sizeof *sorted, by_key);
-    return sorted;
+static const lcs_keyed *sorted_by(const uint32_t *keys, size_t rows, lcs_pool *pool) {
+    lcs_keyed *items = LCS_NEW(pool, lcs_keyed, 2 * rows);
+    for (uint32_t i = 0; items && i < rows; i++)
+        items[i] = (lcs_keyed){keys[i], i};
+    return items ? lcs_sort_keyed(items, items + rows, rows) : NULL;
 }
 
 static lcs_status number_groups(lcs_folds *folds, lcs_pool *pool, lcs_error *error) {
     size_t rows = folds->raw->rows.count;
-    const keyed_row *sorted = sorted_by(folds->raw->groups, rows, pool);
+    const lcs_keyed *sorted = sorted_by(folds->raw->groups, rows, pool);
     folds->group = LCS_NEW(pool, uint32_t, rows);
     LCS_TRY(lcs_pool_check(pool, error));
     for (size_t i = 0; i < rows; i++) {
         folds->groups += i == 0 || sorted[i].key != sorted[i - 1].key;
-        folds->group[sorted[i].row] = (uint32_t)folds->groups - 1;
+        folds->group[sorted[i].item] = (uint32_t)folds->groups - 1;
     }
     return LCS_OK;
 }
@@ -75,12 +63,12 @@ static lcs_status deal_by_group(lcs_folds *folds, size_t parts, lcs_pool *pool, 
  * has them. Rows of one time stay in one run. */
 static lcs_status cut_by_time(lcs_folds *folds, size_t parts, lcs_pool *pool, lcs_error *error) {
     size_t rows = folds->raw->rows.count, length = rows / parts, extra = rows % parts;
-    const keyed_row *sorted = sorted_by(folds->raw->times, rows, pool);
+    const lcs_keyed *sorted = sorted_by(folds->raw->times, rows, pool);
     LCS_TRY(lcs_pool_check(pool, error));
     for (size_t i = extra; i < rows; i++)
-        folds->part[sorted[i].row] = i > 0 && sorted[i].key == sorted[i - 1].key
-                                         ? folds->part[sorted[i - 1].row]
-                                         : (uint32_t)((i - extra) / length);
+        folds->part[sorted[i].item] = i > 0 && sorted[i].key == sorted[i - 1].key
+                                          ? folds->part[sorted[i - 1].item]
+                                          : (uint32_t)((i - extra) / length);
     return LCS_OK;
 }
 

@@ -2,39 +2,12 @@
 
 #include <math.h>
 
-enum {
-    BATCH = 1 << 16,   /* values that are turned from rows into columns at once, or else... */
-    BATCH_COLUMNS = 8, /* ...so many full columns: a row's cache line */
-    FEW = 40
-};
+#include "core/huge_pages.h"
 
-const lcs_keyed *lcs_sort_keyed(lcs_keyed *items, lcs_keyed *spare, size_t count) {
-    uint64_t varying = 0;
-    for (size_t i = 1; i < count; i++) {
-        lcs_keyed own = items[i];
-        size_t j = i;
-        for (; count <= FEW && j > 0 && items[j - 1].key > own.key; j--)
-            items[j] = items[j - 1];
-        items[j] = own;
-        varying |= own.key ^ items[0].key;
-    }
-    /* A byte at a time, from the lowest bit that varies. Whole numbers have few that do. */
-    while (count > FEW && varying) {
-        int shift = __builtin_ctzll(varying);
-        varying &= ~(255ULL << shift);
-        uint32_t next[257] = {0};
-        for (size_t i = 0; i < count; i++)
-            next[(items[i].key >> shift & 255) + 1]++;
-        for (size_t k = 1; k < 256; k++)
-            next[k] += next[k - 1];
-        for (size_t i = 0; i < count; i++)
-            spare[next[items[i].key >> shift & 255]++] = items[i];
-        lcs_keyed *sorted = spare;
-        spare = items;
-        items = sorted;
-    }
-    return items;
-}
+enum {
+    BATCH = 1 << 16,  /* values that are turned from rows into columns at once, or else... */
+    BATCH_COLUMNS = 8 /* ...so many full columns: a row's cache line */
+};
 
 typedef struct {
     size_t count;
@@ -42,13 +15,6 @@ typedef struct {
     double *values;
     uint32_t *counts, *ranks;
 } ranker;
-
-static double number_of(uint64_t key) {
-    double number;
-    key = key >> 63 ? key ^ 1ULL << 63 : 0 - key;
-    memcpy(&number, &key, sizeof number);
-    return number;
-}
 
 /* Fills in the rest of a column from its stored values. */
 static void rank(const ranker *self, const double *stored, lcs_sorted_column *column) {
@@ -65,7 +31,7 @@ static void rank(const ranker *self, const double *stored, lcs_sorted_column *co
         uint32_t item = sorted[k].item, later = sorted[LCS_MIN(k + 16, count - 1)].item;
         __builtin_prefetch(&self->ranks[later], 1);
         distinct += k == 0 || sorted[k].key != sorted[k - 1].key;
-        self->values[distinct - 1] = number_of(sorted[k].key);
+        self->values[distinct - 1] = lcs_number_of_key(sorted[k].key);
         self->counts[distinct - 1]++;
         self->ranks[item] = (uint32_t)distinct - 1;
     }
@@ -96,11 +62,12 @@ static lcs_status visit_in(lcs_pool *pool, const lcs_problem *problem, lcs_colum
         visitor->stored += place[j];
     }
     size_t room = LCS_MIN(visitor->stored, LCS_MAX(BATCH, BATCH_COLUMNS * rows.count));
-    double *values = LCS_NEW(pool, double, room);
-    uint32_t *owners = LCS_NEW(pool, uint32_t, room), *taken = LCS_NEW(pool, uint32_t, rows.count);
+    double *values = lcs_huge_alloc(pool, room, sizeof *values);
+    uint32_t *owners = lcs_huge_alloc(pool, room, sizeof *owners);
+    uint32_t *taken = LCS_NEW(pool, uint32_t, rows.count);
     ranker self = {rows.count,
-                   LCS_NEW(pool, lcs_keyed, rows.count),
-                   LCS_NEW(pool, lcs_keyed, rows.count),
+                   lcs_huge_alloc(pool, rows.count, sizeof(lcs_keyed)),
+                   lcs_huge_alloc(pool, rows.count, sizeof(lcs_keyed)),
                    LCS_NEW(pool, double, rows.count),
                    LCS_NEW(pool, uint32_t, rows.count + 1),
                    LCS_NEW(pool, uint32_t, rows.count)};

@@ -2,8 +2,7 @@
 #ifndef LCS_SOLVER_TREE_COLUMNS_H
 #define LCS_SOLVER_TREE_COLUMNS_H
 
-#include <string.h>
-
+#include "core/sort.h"
 #include "solver/fit.h"
 
 enum {
@@ -39,20 +38,5 @@ static inline double lcs_midway(double low, double high) {
     double middle = low / 2 + high / 2;
     return middle >= low && middle < high ? middle : low;
 }
-
-typedef struct {
-    uint64_t key;
-    uint32_t item;
-} lcs_keyed;
-
-/* Keys rise as the numbers do. */
-static inline uint64_t lcs_key_of(double number) {
-    uint64_t key;
-    memcpy(&key, &number, sizeof key);
-    return key >> 63 ? 0 - key : key | 1ULL << 63;
-}
-
-/* A stable sort. `spare` is as long, and the result is in one of the two. */
-const lcs_keyed *lcs_sort_keyed(lcs_keyed *items, lcs_keyed *spare, size_t count);
 
 #endif
