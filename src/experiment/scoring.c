@@ -57,28 +57,28 @@ static lcs_status run_recorder(const lcs_recorder *recorder, const lcs_scored_fi
     return recorder->record(scored, values, error);
 }
 
-lcs_status lcs_view_evaluate(const lcs_view *view, const lcs_source *source,
-                             const lcs_config *config, const lcs_model *model,
+lcs_status lcs_view_evaluate(const lcs_view *view, lcs_pairing pairing, const lcs_model *model,
                              lcs_predictions predictions, lcs_pool *pool,
                              lcs_evaluation *evaluation, lcs_error *error) {
     *evaluation = (lcs_evaluation){.model = model,
-                                   .exactness = lcs_exactness_of(source, config),
+                                   .exactness = pairing.exactness,
                                    .population = view->population,
                                    .mixture = view->mixture,
-                                   .normalized = lcs_learner_normalizes(config),
+                                   .normalized = lcs_learner_normalizes(pairing.config),
                                    .rows = view->test,
-                                   .left_out = source->left_out,
+                                   .left_out = pairing.source->left_out,
                                    .predictions = predictions};
     return lcs_evaluation_start(evaluation, pool, error);
 }
 
-lcs_status lcs_score_fit(lcs_scoring_context *context, const lcs_config *config, const lcs_fit *fit,
+lcs_status lcs_score_fit(lcs_scoring_context *context, lcs_pairing pairing, const lcs_fit *fit,
                          lcs_predictions predictions, lcs_pool *scratch, lcs_cells *cell,
                          lcs_error *error) {
     lcs_record record = *context->record;
+    const lcs_config *config = pairing.config;
     lcs_scored_fit scored = {&context->size, context->source, config, fit, .scratch = scratch};
-    LCS_TRY(lcs_view_evaluate(&context->size.view, context->source, config, &fit->model,
-                              predictions, scratch, &scored.evaluation, error));
+    LCS_TRY(lcs_view_evaluate(&context->size.view, pairing, &fit->model, predictions, scratch,
+                              &scored.evaluation, error));
     const lcs_metric *metrics[LCS_MAX_VARIABLES];
     for (size_t k = lcs_record_metrics(record, metrics); k-- > 0;)
         LCS_TRY(lcs_test_parts_score(metrics[k], scored.evaluation, context->size.view.test_parts,
@@ -93,7 +93,6 @@ lcs_status lcs_score_fit(lcs_scoring_context *context, const lcs_config *config,
     if (chosen[0])
         *values_of(context->catalog, cell, LCS_FAILED_CANDIDATES) = (double)fit->failed_candidates;
     const lcs_recorder *recorders[LCS_MAX_VARIABLES];
-    lcs_pairing pairing = {context->source, config, scored.evaluation.exactness};
     for (size_t k = lcs_record_recorders(record, pairing, recorders); k-- > 0;)
         LCS_TRY(run_recorder(recorders[k], &scored, context->catalog, cell, error));
     return LCS_OK;

@@ -18,13 +18,12 @@ lcs_scoring_needs lcs_scoring_needs_of(const lcs_record *record, const lcs_sourc
                                        const lcs_config *config);
 
 /* Starts the evaluation of a model. `predictions` are for the view's test rows, if it needs any. */
-lcs_status lcs_view_evaluate(const lcs_view *view, const lcs_source *source,
-                             const lcs_config *config, const lcs_model *model,
+lcs_status lcs_view_evaluate(const lcs_view *view, lcs_pairing pairing, const lcs_model *model,
                              lcs_predictions predictions, lcs_pool *pool,
                              lcs_evaluation *evaluation, lcs_error *error);
 
 /* Fills the values of `cell`, which is one cell, all but `seconds`. */
-lcs_status lcs_score_fit(lcs_scoring_context *context, const lcs_config *config, const lcs_fit *fit,
+lcs_status lcs_score_fit(lcs_scoring_context *context, lcs_pairing pairing, const lcs_fit *fit,
                          lcs_predictions predictions, lcs_pool *scratch, lcs_cells *cell,
                          lcs_error *error);
 

@@ -39,8 +39,8 @@ static lcs_status score_in(lcs_pool *pool, const lcs_trial *trial, double *score
         LCS_TRY(lcs_models_predict(&model, 1, view.test, metric->needs | LCS_SCORES,
                                    &(lcs_control){0}, pool, &predictions, error));
     lcs_evaluation evaluation;
-    LCS_TRY(lcs_view_evaluate(&view, request.source, request.learner, model, predictions, pool,
-                              &evaluation, error));
+    LCS_TRY(lcs_view_evaluate(&view, lcs_pairing_of(request.source, request.learner), model,
+                              predictions, pool, &evaluation, error));
     return lcs_metric_value(metric, &evaluation, score, error);
 }
 

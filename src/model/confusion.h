@@ -19,7 +19,8 @@ typedef struct {
 static inline void lcs_confusion_add(lcs_confusion confusion, size_t actual, size_t predicted,
                                      double weight) {
     /* Without a branch, which chance would keep mispredicting. */
-    double hit = weight * (actual == predicted), miss = weight - hit;
+    const double of_outcome[] = {0, weight};
+    double hit = of_outcome[actual == predicted], miss = weight - hit;
     confusion.of[actual].hits += hit;
     confusion.of[actual].misses += miss;
     confusion.of[predicted].false_alarms += miss;

@@ -65,7 +65,7 @@ static void add_dataset(lcs_result *r, const char *name, const char *meaning, lc
     hid_t dataset = lcs_h5_note(
         r, name, H5Dcreate2(r->file, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT));
     if (values)
-        lcs_h5_note(r, name, H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+        lcs_h5_note(r, name, H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, r->transfer, values));
     put_text(r, dataset, "long_name", meaning);
     for (int axis = 0; axis < shape.rank; axis++) {
         if (strcmp(shape.names[axis], name) == 0) {

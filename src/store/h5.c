@@ -55,6 +55,9 @@ lcs_status lcs_h5_start(const char *path, bool writing, lcs_result **result, lcs
     r->text_type = H5Tcopy(H5T_C_S1);
     H5Tset_size(r->text_type, H5T_VARIABLE);
     H5Tset_cset(r->text_type, H5T_CSET_UTF8);
+    /* HDF5 clears its buffer, by default of 1 MiB, for every array of texts. */
+    r->transfer = H5Pcreate(H5P_DATASET_XFER);
+    H5Pset_buffer(r->transfer, 32 << 10, NULL, NULL);
     return lcs_pool_check(&r->pool, error);
 }
 
@@ -156,8 +159,8 @@ void lcs_h5_transfer(lcs_result *result, hid_t dataset, const lcs_h5_shape *shap
             H5Sselect_hyperslab(in_file, H5S_SELECT_SET, corner, NULL, extent, NULL);
         errno = 0;
         lcs_h5_note(result, "the values",
-                    write ? H5Dwrite(dataset, type, in_memory, in_file, H5P_DEFAULT, start)
-                          : H5Dread(dataset, type, in_memory, in_file, H5P_DEFAULT, start));
+                    write ? H5Dwrite(dataset, type, in_memory, in_file, result->transfer, start)
+                          : H5Dread(dataset, type, in_memory, in_file, result->transfer, start));
         H5Sclose(in_memory);
     }
     H5Sclose(in_file);

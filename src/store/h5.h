@@ -49,7 +49,7 @@ struct lcs_result {
     hid_t file, status, reason, checksum, values[LCS_MAX_VARIABLES];
     lcs_h5_array *arrays; /* each slab of each source's predictions */
     size_t array_count;
-    hid_t text_type;
+    hid_t text_type, transfer;
     uint64_t *source_hashes, *learner_hashes;
     lcs_variable_set lacking[LCS_MAX_LACKING_SETS];
     size_t lacking_count;

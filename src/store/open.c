@@ -131,6 +131,7 @@ void lcs_result_close(lcs_result *result) {
         return;
     close_file(result);
     H5Tclose(result->text_type);
+    H5Pclose(result->transfer);
     if (result->descriptor >= 0)
         close(result->descriptor);
     lcs_pool_free(&result->pool);

@@ -30,6 +30,7 @@ typedef struct {
     const lcs_tile *tile;
     const lcs_learner *learner;
     const lcs_config *configs[LCS_MAX_GROUP];
+    lcs_pairing pairings[LCS_MAX_GROUP];
     lcs_scoring_needs needs;
     lcs_outcome *outcome;
     lcs_slot warm_start;
@@ -128,7 +129,7 @@ static lcs_status fail_unscored(task_run *run, lcs_status status, const lcs_erro
 static lcs_status finish_cell(task_run *run, const unscored_fit *unscored,
                               lcs_predictions predictions, lcs_pool *scratch, lcs_error *error) {
     lcs_cells cell = cell_of(run, unscored->member, unscored->shuffle);
-    LCS_TRY(lcs_score_fit(&run->scoring, run->configs[unscored->member], &unscored->fit,
+    LCS_TRY(lcs_score_fit(&run->scoring, run->pairings[unscored->member], &unscored->fit,
                           predictions, scratch, &cell, error));
     const lcs_message *given = unscored->fit.warning;
     lcs_cell_warning *kept = &run->outcome->warning;
@@ -295,8 +296,10 @@ lcs_status lcs_task_run(const lcs_queue *queue, lcs_task task, lcs_samples *samp
                                 .catalog = &grid->catalog,
                                 .source = &grid->sources[tile->source],
                                 .size.control = control}};
-    for (size_t member = 0; member < tile->learner_count; member++)
+    for (size_t member = 0; member < tile->learner_count; member++) {
         run.configs[member] = lcs_grid_learner(grid, tile->learners[member]);
+        run.pairings[member] = lcs_pairing_of(run.scoring.source, run.configs[member]);
+    }
     run.learner = lcs_config_learner(lcs_grid_learner(grid, tile->learners[0]));
     run.needs = lcs_scoring_needs_of(&grid->record, run.scoring.source,
                                      lcs_grid_learner(grid, tile->learners[0]));

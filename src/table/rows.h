@@ -3,6 +3,8 @@
 #ifndef LCS_TABLE_ROWS_H
 #define LCS_TABLE_ROWS_H
 
+#include <math.h>
+
 #include "core/pool.h"
 #include "linalg/simd.h"
 
@@ -40,7 +42,9 @@ static inline int16_t lcs_label_of_class(size_t index) {
 }
 
 static inline size_t lcs_row_class(const lcs_row *row) {
-    return row->target > 0 ? (size_t)(int)row->target : 0;
+    /* Without a branch, which two classes would keep mispredicting. */
+    int label = isnan(row->target) ? 0 : (int)row->target;
+    return (size_t)(label > 0 ? label : 0);
 }
 
 /* Gives a row other values, which are sparse if they have an `index`. */
