@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/huge_pages.h"
 #include "linalg/elementary.h"
 #include "model/class_scores.h"
 #include "model/replay_loops.h"
@@ -217,7 +218,7 @@ static lcs_status predict_in(lcs_pool *pool, const lcs_model *const *models, siz
     self.room = (at_once + (replays ? LCS_REPLAY_ROWS : 0)) | 8;
     self.cuts = replays ? LCS_NEW(pool, lcs_cuts, self.columns) : NULL;
     int8_t *codes = LCS_NEW(pool, int8_t, replays ? self.columns * self.room : 0);
-    self.values = LCS_NEW(pool, double, (self.columns * self.room));
+    self.values = lcs_huge_alloc(pool, self.columns * self.room, sizeof *self.values);
     self.sums = LCS_NEW(pool, double, (self.scores * self.room));
     self.lists[0] = LCS_NEW(pool, uint32_t, self.room);
     self.lists[1] = LCS_NEW(pool, uint32_t, self.room);

@@ -187,6 +187,15 @@ def test_neither_rows_nor_classes_nor_outliers_have_a_limit():
     np.testing.assert_array_equal(predictions("data.csv", 0)[:, 0], y)
 
 
+@pytest.mark.parametrize("classes", TASKS)
+def test_a_tree_too_large_for_the_cache_gives_every_row_its_own_target(classes):
+    x, y, _ = table(10, 140000, classes)
+    np.savez("rows.npz", X=x, y=y)
+    result = run_sweep({"sources": ["file train=rows.npz test=rows.npz duplicates=keep"],
+                        "learners": ["tree"], "sizes": [len(y)]})
+    assert result["accuracy" if classes else "r2"].item() == 1
+
+
 def test_no_bit_depends_on_the_ranks_the_vector_path_or_the_company():
     sources = []
     for classes in 2, 20, 0:

@@ -3,29 +3,39 @@
 #include <float.h>
 #include <math.h>
 
+#include "core/huge_pages.h"
 #include "solver/tree/split_loops.h"
 
 enum {
     MOST_CLASS_BINS = 1 << 22,
     MOST_WAITING = 64, /* the smaller child is grown first, so under one for each halving */
-    NODES_A_LOOK = 64
+    NODES_A_LOOK = 64,
+    NEAR_ROWS =
+        4096, /* a branch of so few is grown on a copy of its rows, which the cache holds... */
+    FAR_ROWS = 1 << 17 /* ...if the tree has so many */
 };
 
 typedef struct {
     uint32_t node, first, count, depth, constant;
 } branch;
 
+/* What is known of each row. A weight includes the times that the row was drawn. */
+typedef struct {
+    double *weights, *targets;
+    lcs_packed *tallies; /* whole weights; of two classes, the first row's is the target */
+    uint16_t *classes;
+    uint32_t *rows; /* those drawn, node by node, and rising within each */
+    lcs_ranked_column *columns;
+} row_facts;
+
 typedef struct {
     const lcs_problem *problem;
     const lcs_forest_settings *settings;
     lcs_split_search search;
     lcs_pool *pool;
-    /* By row. A weight includes the times that the row was drawn. */
-    double *weights, *targets;
-    lcs_packed *tallies; /* whole weights; of two classes, the first row's is the target */
-    uint16_t *classes;
-    uint32_t *rows;    /* those drawn, node by node, and rising within each */
-    double *residuals; /* of a node's rows */
+    row_facts by_row, near;
+    uint32_t *near_ranks; /* NULL if no branch is copied */
+    double *residuals;    /* of a node's rows */
     /* A node numbers its classes as its rows meet them, so that their names change no bit. */
     uint16_t *number_of, *class_of;
     double *shares;
@@ -40,7 +50,7 @@ static size_t number_classes(grower *self) {
     const lcs_split_search *s = &self->search;
     size_t count = 0;
     for (size_t i = 0; i < s->count && count < self->problem->classes; i++) {
-        uint16_t own = self->classes[s->rows[i]];
+        uint16_t own = self->by_row.classes[s->rows[i]];
         self->class_of[count] = own;
         count += !self->number_of[own];
         self->number_of[own] = self->number_of[own] ? self->number_of[own] : (uint16_t)count;
@@ -51,7 +61,7 @@ static size_t number_classes(grower *self) {
 /* Returns how many classes the node has. Where the source has two, they are not numbered yet. */
 static size_t tally_classes(grower *self) {
     lcs_split_search *s = &self->search;
-    const lcs_packed *of_row = self->tallies;
+    const lcs_packed *of_row = self->by_row.tallies;
     const uint32_t *rows = s->rows;
     lcs_packed *tallies = s->tallies, total = 0;
     size_t count = s->count, classes = 2;
@@ -62,7 +72,7 @@ static size_t tally_classes(grower *self) {
         memset(s->class_weights, 0, (classes + 7) * sizeof *s->class_weights);
         for (size_t i = 0; i < count; i++) {
             int32_t weight = lcs_packed_weight(of_row[rows[i]]);
-            int32_t number = self->number_of[self->classes[rows[i]]] - 1;
+            int32_t number = self->number_of[self->by_row.classes[rows[i]]] - 1;
             if (classes > 2)
                 s->class_weights[number] += weight;
             total += tallies[i] = lcs_packed_of(weight, classes > 2 ? number : number * weight);
@@ -79,14 +89,15 @@ static size_t tally_classes(grower *self) {
 static lcs_tree_node class_leaf(grower *self) {
     const lcs_split_search *s = &self->search;
     double total = 0, *shares = self->shares;
-    *self->class_of = self->classes[*s->rows];
+    *self->class_of = self->by_row.classes[*s->rows];
     if (s->classes > 1 && self->problem->classes == 2)
         number_classes(self);
     for (size_t k = 0; s->classes > 1 && k < s->classes; k++)
         shares[k] = 0;
     for (size_t i = 0; s->classes > 1 && i < s->count; i++) {
-        shares[self->number_of[self->classes[s->rows[i]]] - 1] += self->weights[s->rows[i]];
-        total += self->weights[s->rows[i]];
+        shares[self->number_of[self->by_row.classes[s->rows[i]]] - 1] +=
+            self->by_row.weights[s->rows[i]];
+        total += self->by_row.weights[s->rows[i]];
     }
     if (self->problem->classes == 2) {
         double lead = s->classes > 1 ? fmax(fmin((shares[0] - shares[1]) / total, 1), -1) : 1;
@@ -103,12 +114,12 @@ static lcs_tree_node class_leaf(grower *self) {
 /* The mean is exact where the targets are all the same. Returns false then. */
 static bool find_mean(const grower *self, double *mean) {
     const lcs_split_search *s = &self->search;
-    double first = self->targets[*s->rows], weight = 0, sum = 0;
+    double first = self->by_row.targets[*s->rows], weight = 0, sum = 0;
     bool varies = false;
     for (size_t i = 0; i < s->count; i++) {
-        double own = self->residuals[i] = self->targets[s->rows[i]] - first;
-        weight += self->weights[s->rows[i]];
-        sum += self->weights[s->rows[i]] * own;
+        double own = self->residuals[i] = self->by_row.targets[s->rows[i]] - first;
+        weight += self->by_row.weights[s->rows[i]];
+        sum += self->by_row.weights[s->rows[i]] * own;
         varies |= own != 0;
     }
     *mean = sum / weight;
@@ -121,7 +132,7 @@ static bool tally_targets(grower *self, double mean) {
     lcs_split_search *s = &self->search;
     double spread = 0;
     for (size_t i = 0; i < s->count; i++) {
-        self->residuals[i] = (self->residuals[i] - mean) * self->weights[s->rows[i]];
+        self->residuals[i] = (self->residuals[i] - mean) * self->by_row.weights[s->rows[i]];
         spread += fabs(self->residuals[i]);
     }
     if (!(spread < DBL_MAX))
@@ -129,7 +140,7 @@ static bool tally_targets(grower *self, double mean) {
     double scale = spread > 1e-290 ? 0x1p30 / spread : 0;
     lcs_packed total = 0;
     for (size_t i = 0, count = s->count; i < count; i++)
-        total += s->tallies[i] = lcs_packed_of(lcs_packed_weight(self->tallies[s->rows[i]]),
+        total += s->tallies[i] = lcs_packed_of(lcs_packed_weight(self->by_row.tallies[s->rows[i]]),
                                                (int32_t)(self->residuals[i] * scale));
     s->total = total;
     return true;
@@ -207,7 +218,7 @@ static size_t part_rows(grower *self, uint32_t *rows, lcs_tree_node *node) {
 static lcs_status grow_node(grower *self, branch at, size_t *left, lcs_error *error) {
     lcs_split_search *s = &self->search;
     lcs_tree_node *node = &self->nodes[at.node];
-    s->rows = self->rows + at.first;
+    s->rows = self->by_row.rows + at.first;
     s->count = at.count;
     s->constant = at.constant;
     s->perfect = at.count == 2 ? 0 : INFINITY;
@@ -224,13 +235,14 @@ static lcs_status grow_node(grower *self, branch at, size_t *left, lcs_error *er
     }
     self->errs |= mixed && !s->best.column;
     if (!s->best.column)
-        *node = s->classes ? class_leaf(self)
-                           : lcs_tree_node_of(LCS_LEAF, 0, self->targets[*s->rows] + mean, 0);
+        *node = s->classes
+                    ? class_leaf(self)
+                    : lcs_tree_node_of(LCS_LEAF, 0, self->by_row.targets[*s->rows] + mean, 0);
     else if (s->best.column->is_category)
         LCS_TRY(list_levels(self, node, error));
     for (size_t k = 0; k < s->classes; k++)
         self->number_of[self->class_of[k]] = 0;
-    *left = s->best.column ? part_rows(self, self->rows + at.first, node) : 0;
+    *left = s->best.column ? part_rows(self, self->by_row.rows + at.first, node) : 0;
     if (!isfinite(node->value))
         return LCS_FAIL(error, LCS_NOT_FINITE, "the targets overflowed; scale them");
     return LCS_OK;
@@ -245,19 +257,46 @@ static size_t draw_rows(grower *self) {
         times[lcs_stream_below(&self->search.stream, (uint32_t)all.count)]++;
     double total = 0;
     for (size_t i = 0; i < all.count; i++)
-        total += self->weights[i] =
+        total += self->by_row.weights[i] =
             self->problem->as_given ? times[i] * all.row[i].weight : times[i];
     /* Whole weights must fit in 31 bits together, though each is rounded up. */
     double unit =
         self->problem->as_given ? fmin((double)(INT32_MAX - all.count) / 2 / total, DBL_MAX) : 1;
     size_t count = 0;
     for (uint32_t i = 0; i < all.count; i++) {
-        int32_t whole = LCS_MAX((int32_t)(self->weights[i] * unit + 0.5), 1);
-        self->tallies[i] = lcs_packed_of(whole, whole * (self->classes[i] == self->classes[0]));
-        self->rows[count] = i;
+        int32_t whole = LCS_MAX((int32_t)(self->by_row.weights[i] * unit + 0.5), 1);
+        self->by_row.tallies[i] =
+            lcs_packed_of(whole, whole * (self->by_row.classes[i] == self->by_row.classes[0]));
+        self->by_row.rows[count] = i;
         count += times[i] > 0;
     }
     return count;
+}
+
+/* Copies the branch's rows side by side, in their order, so no split changes. */
+static void bring_near(grower *self, branch *at) {
+    const row_facts far = self->by_row, near = self->near;
+    const uint32_t *rows = far.rows + at->first;
+    for (uint32_t i = 0; i < at->count; i++) {
+        near.rows[i] = i;
+        near.weights[i] = far.weights[rows[i]];
+        near.tallies[i] = far.tallies[rows[i]];
+        if (self->problem->classes)
+            near.classes[i] = far.classes[rows[i]];
+        else
+            near.targets[i] = far.targets[rows[i]];
+    }
+    for (size_t j = 0; j < self->search.ranks.count; j++) {
+        const lcs_ranked_column column = far.columns[j];
+        uint32_t *ranks = self->near_ranks + j * NEAR_ROWS;
+        for (size_t i = 0; i < at->count; i++)
+            ranks[i] = column.narrow ? column.narrow[rows[i]] : column.wide[rows[i]];
+        near.columns[j] = column;
+        near.columns[j].narrow = NULL;
+        near.columns[j].wide = ranks;
+    }
+    self->by_row = near;
+    at->first = 0;
 }
 
 static lcs_status grow_tree(grower *self, size_t number, lcs_tree *tree, lcs_error *error) {
@@ -268,8 +307,17 @@ static lcs_status grow_tree(grower *self, size_t number, lcs_tree *tree, lcs_err
     branch waiting[MOST_WAITING] = {{.count = (uint32_t)draw_rows(self)}};
     self->node_count = 1;
     self->level_count = 0;
-    for (size_t top = 1, grown = 0, left = 0; top > 0; grown++) {
+    const row_facts far = self->by_row;
+    for (size_t top = 1, grown = 0, left = 0, near_from = SIZE_MAX; top > 0; grown++) {
         branch at = waiting[--top];
+        if (top < near_from) {
+            self->by_row = far;
+            bool copies = self->near_ranks && at.count <= NEAR_ROWS && at.count > NODES_A_LOOK;
+            near_from = copies ? top : SIZE_MAX;
+            if (copies)
+                bring_near(self, &at);
+            self->search.ranks.of = self->by_row.columns;
+        }
         if (grown % NODES_A_LOOK == 0)
             LCS_TRY(lcs_control_check(problem->control, error));
         LCS_TRY(grow_node(self, at, &left, error));
@@ -286,6 +334,7 @@ static lcs_status grow_tree(grower *self, size_t number, lcs_tree *tree, lcs_err
         top += 2;
         self->node_count += 2;
     }
+    self->by_row = far;
     lcs_pool *results = problem->results;
     *tree = (lcs_tree){
         .nodes = lcs_pool_copy(results, self->nodes, self->node_count, sizeof *self->nodes),
@@ -329,6 +378,16 @@ static void make_room(lcs_split_search *s, size_t rows, size_t classes, lcs_pool
     s->keyed = LCS_NEW(pool, lcs_keyed, 2 * levels);
 }
 
+static row_facts make_facts(size_t rows, size_t classes, lcs_ranked_column *columns,
+                            lcs_pool *pool) {
+    return (row_facts){lcs_huge_alloc(pool, rows, sizeof(double)),
+                       lcs_huge_alloc(pool, classes ? 0 : rows, sizeof(double)),
+                       lcs_huge_alloc(pool, rows, sizeof(lcs_packed)),
+                       LCS_NEW(pool, uint16_t, rows),
+                       LCS_NEW(pool, uint32_t, rows + LCS_SPLIT_PADDING),
+                       columns};
+}
+
 static lcs_status grow_in(lcs_pool *pool, const lcs_problem *problem,
                           const lcs_forest_settings *settings, lcs_tree *trees, bool *errs,
                           lcs_error *error) {
@@ -344,23 +403,25 @@ static lcs_status grow_in(lcs_pool *pool, const lcs_problem *problem,
                     .min_leaf = settings->min_leaf,
                     .control = problem->control},
                    pool,
-                   .weights = LCS_NEW(pool, double, rows),
-                   .targets = LCS_NEW(pool, double, classes ? 0 : rows),
-                   .tallies = LCS_NEW(pool, lcs_packed, rows),
-                   .classes = LCS_NEW(pool, uint16_t, rows),
-                   .rows = LCS_NEW(pool, uint32_t, rows + LCS_SPLIT_PADDING),
+                   .by_row = make_facts(rows, classes, ranks.of, pool),
                    .residuals = LCS_NEW(pool, double, classes ? 0 : rows),
                    .number_of = LCS_NEW(pool, uint16_t, classes),
                    .class_of = LCS_NEW(pool, uint16_t, classes),
                    .shares = LCS_NEW(pool, double, classes),
                    .nodes = LCS_NEW(pool, lcs_tree_node, 2 * rows)};
     make_room(&self.search, rows, classes, pool);
+    /* A copy takes every column, and spares the tries of about ten levels. */
+    if (rows >= FAR_ROWS && !ranks.any_sparse && ranks.count <= 10 * settings->tries) {
+        self.near =
+            make_facts(NEAR_ROWS, classes, LCS_NEW(pool, lcs_ranked_column, ranks.count), pool);
+        self.near_ranks = LCS_NEW(pool, uint32_t, ranks.count * NEAR_ROWS);
+    }
     LCS_TRY(lcs_pool_check(pool, error));
     for (size_t i = 0; i < rows; i++)
         if (classes)
-            self.classes[i] = (uint16_t)lcs_row_class(&problem->rows.row[i]);
+            self.by_row.classes[i] = (uint16_t)lcs_row_class(&problem->rows.row[i]);
         else
-            self.targets[i] = problem->rows.row[i].target;
+            self.by_row.targets[i] = problem->rows.row[i].target;
     for (uint32_t j = 0; j < ranks.count; j++)
         self.search.order[j] = j;
     for (size_t t = 0; t < settings->trees; t++)
