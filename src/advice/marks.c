@@ -116,6 +116,19 @@ static void add_sentinels(lcs_judged_table *t, const lcs_judged_column *c, bool 
     }
 }
 
+/* Such as NaT or 0000-00-00. One with other digits is a slip, which the reader refuses. */
+static void add_unknown_times(lcs_judged_table *t, const lcs_judged_column *c, lcs_names *marks,
+                              lcs_listing *why) {
+    for (size_t i = c->profile.numbers; i < c->profile.filled; i = lcs_level_end(&c->profile, i)) {
+        lcs_span word = lcs_sample_text(&t->sample, c->profile.sorted[i].row, c->place);
+        if (strcspn(word.text, "123456789") < word.length)
+            continue;
+        lcs_names_add(marks, word, t->pool);
+        if (lcs_listing_next(why))
+            lcs_text_printf(why->text, "'%.*s' in %s", LCS_SHOWN(word), c->title);
+    }
+}
+
 /* Among EU and AS, NA is one more. */
 static bool has_na_as_code(const lcs_frame_column *column) {
     bool all = column->words.count > 2 && !column->has_numbers && !column->declared;
@@ -137,6 +150,8 @@ void lcs_judge_marks(lcs_judged_table *t) {
         for (int is_top = 0; is_top < (is_label && !t->is_regression ? 1 : 2); is_top++)
             if ((c->kind == LCS_KIND_NUMBER || is_label) && !c->kept)
                 add_sentinels(t, c, is_top, &marks, &why);
+        if (c->kind == LCS_KIND_TIME)
+            add_unknown_times(t, c, &marks, &why);
         if (c->kind >= LCS_KIND_IGNORED || t->frame->width == 0)
             continue;
         const lcs_frame_column *own = &t->frame->columns[c->place];

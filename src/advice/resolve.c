@@ -60,7 +60,7 @@ static lcs_status judge_table(lcs_judged_table *t, lcs_pool *pool, const char **
     }
     *plain_label = *plain_label ? lcs_pool_string(pool, *plain_label) : NULL;
     LCS_TRY(lcs_judge_label(t, label));
-    lcs_judge_ties(t);
+    LCS_TRY(lcs_judge_ties(t));
     lcs_judge_marks(t);
     LCS_TRY(lcs_judge_features(t));
     return lcs_pool_check(t->pool, t->error);

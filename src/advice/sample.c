@@ -94,7 +94,9 @@ lcs_profile lcs_profile_digits(const lcs_row_sample *sample, size_t column, cons
     if (!own || !own->has_doubtful || own->marks || own->notation || !p->cells || p->whole)
         return *p;
     double *cells = lcs_pool_copy(sample->pool, p->cells, sample->count, sizeof *cells);
-    for (size_t i = 0; cells && i < sample->count; i++)
+    if (!cells)
+        return *p;
+    for (size_t i = 0; i < sample->count; i++)
         if (!isnan(cells[i]) &&
             lcs_cell_is_doubtful(lcs_frame_cell(sample->frame, sample->row[i], column)))
             cells[i] = round(1000 * cells[i]);

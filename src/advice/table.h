@@ -79,7 +79,7 @@ bool lcs_profile_is_code(const lcs_profile *profile);
 /* The steps, in their order. `label` is the frame's column that the reader would take. */
 lcs_status lcs_judge_columns(lcs_judged_table *table, size_t *label);
 lcs_status lcs_judge_label(lcs_judged_table *table, size_t label);
-void lcs_judge_ties(lcs_judged_table *table);
+lcs_status lcs_judge_ties(lcs_judged_table *table);
 void lcs_judge_marks(lcs_judged_table *table);
 lcs_status lcs_judge_features(lcs_judged_table *table);
 

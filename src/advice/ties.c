@@ -204,6 +204,45 @@ static const char *binding_pattern(const comparison *with, const lcs_judged_colu
     return NULL;
 }
 
+/* As in 12.1 and 12.2, which R also calls the copies of row 12. Measurements so short would repeat.
+ */
+static const char *binding_whole_part(const comparison *with, const lcs_judged_column *c) {
+    lcs_judged_table *t = with->table;
+    const lcs_profile *p = &c->profile;
+    bool may_be = !p->whole && p->numbers == t->sample.count && 20 * p->levels >= 19 * p->filled;
+    for (size_t i = 0; may_be && i < p->filled; i++)
+        may_be = p->cells[i] >= 0 && fabs(remainder(100 * p->cells[i], 1)) < 1e-6;
+    double *cells = may_be ? LCS_NEW(t->pool, double, p->filled) : NULL;
+    for (size_t i = 0; cells && i < p->filled; i++)
+        cells[i] = floor(p->cells[i]);
+    lcs_profile wholes = lcs_profile_cells(cells, cells ? p->filled : 0, t->pool);
+    return binding_of(with, c, &wholes) > 0 ? "^([^.,]*)" : NULL;
+}
+
+/* A spreadsheet saves cells that are merged down a subject's rows as one id and blanks. */
+static lcs_status refuse_merged_ids(const comparison *with) {
+    lcs_judged_table *t = with->table;
+    for (const lcs_judged_column *c = t->columns; c < t->columns + LCS_MIN(t->width, (size_t)2);
+         c++) {
+        const lcs_profile *p = &c->profile;
+        if (c->kind == LCS_KIND_TAKEN || c->kept || c->is_named || !p->cells ||
+            isnan(p->cells[0]) || 3 * p->filled > 2 * t->sample.count || p->levels < p->filled ||
+            p->tokens > 2 * p->filled)
+            continue;
+        double *cells = LCS_NEW(t->pool, double, t->sample.count);
+        for (size_t i = 0; cells && i < t->sample.count; i++)
+            cells[i] = isnan(p->cells[i]) ? cells[i - 1] : p->cells[i];
+        lcs_profile filled = lcs_profile_cells(cells, t->sample.count, t->pool);
+        if (binding_of(with, c, &filled) > 0)
+            return LCS_FAIL_AS(t->error, LCS_BAD_INPUT, "ambiguous_column", "group",
+                               "%s: %s seems to name each subject in its first row only, as merged "
+                               "cells do; fill it in for every row, or set group=none if the rows "
+                               "are independent",
+                               t->frame->name, c->title);
+    }
+    return LCS_OK;
+}
+
 /* With group=none the column is still an id, and no feature. */
 static bool choose_group(const comparison *with) {
     lcs_judged_table *t = with->table;
@@ -219,8 +258,10 @@ static bool choose_group(const comparison *with) {
         most = fmax(most, binding);
     }
     LCS_EACH_COLUMN(c, t)
-    if (!best && c->profile.cells && !c->kept && lcs_is_unfit(c) &&
-        (pattern = binding_pattern(with, c)))
+    if (!best && c->profile.cells && !c->kept && c->kind != LCS_KIND_TAKEN &&
+        ((lcs_is_unfit(c) && (pattern = binding_pattern(with, c))) ||
+         (c < t->columns + 2 && c->kind != LCS_KIND_TIME &&
+          (pattern = binding_whole_part(with, c)))))
         best = c;
     if (!best)
         return false;
@@ -257,16 +298,16 @@ static bool is_named_as_date(const char *name) {
 }
 
 /* Seconds since 1970 from 1995 to 2040, in milliseconds too; or a date written as 20240501. Under a
- * date's name, also the days that spreadsheets, R, SAS and Stata count, and the seconds of SPSS. */
+ * date's name, also a count from long ago, such as a spreadsheet's days, or 202405. */
 static time_evidence judge_time(const lcs_judged_table *t, const lcs_judged_column *c) {
     const lcs_profile *p = &c->digits;
-    if (c->kind == LCS_KIND_TAKEN || 20 * p->filled < 19 * t->sample.count ||
-        p->numbers < p->filled || p->levels < FEWEST_GROUPS)
+    if (c->kind == LCS_KIND_TAKEN || 20 * p->numbers < 19 * t->sample.count ||
+        p->levels < FEWEST_GROUPS)
         return NO_TIME;
-    double least = p->sorted[0].value, most = p->sorted[p->filled - 1].value;
+    double least = p->sorted[0].value, most = p->sorted[p->numbers - 1].value;
     if (t->frame->width > 0 && t->frame->columns[c->place].type == LCS_FEATURE_TIME)
         return most - least > 86400 ? SURELY_TIME : NO_TIME;
-    bool may_count = (least > 7000 && most < 60000) || (least > 1.2e10 && most < 1.5e10);
+    bool may_count = least > 1900 && (most < 1.25 * least || (least > 7000 && most < 60000));
     if ((least > 8e8 && most < 2.2e9) || (least > 8e11 && most < 2.2e12) ||
         (p->whole && least > 19000100 && most < 21000000) ||
         (may_count && is_named_as_date(c->name)))
@@ -359,7 +400,7 @@ static void offer_codes(const comparison *with) {
     }
 }
 
-void lcs_judge_ties(lcs_judged_table *t) {
+lcs_status lcs_judge_ties(lcs_judged_table *t) {
     comparison with = {t, .label = make_series(t, &t->label, !t->is_regression)};
     size_t usable = 0, seen = 0;
     LCS_EACH_COLUMN(c, t)
@@ -374,7 +415,7 @@ void lcs_judge_ties(lcs_judged_table *t) {
         with.count += with.features[with.count].cells != NULL;
     }
     if (!with.label.cells || t->pool->failed)
-        return;
+        return LCS_OK;
     bool is_free = !lcs_config_given(t->keys, "test_where");
     bool has_groups =
         lcs_frame_side(t->frame, LCS_SIDE_GROUP) != LCS_ABSENT || lcs_column_key(t->keys, "group");
@@ -386,4 +427,8 @@ void lcs_judge_ties(lcs_judged_table *t) {
     if (may_order && (!has_groups || lcs_config_is(t->keys, "split", "ordered")))
         choose_order(&with);
     offer_codes(&with);
+    return is_free && !has_groups && lcs_key_is_auto(t->keys, "group") &&
+                   !lcs_findings_find(t->findings, "key_chosen", "order")
+               ? refuse_merged_ids(&with)
+               : LCS_OK;
 }

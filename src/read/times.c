@@ -78,9 +78,9 @@ static const char *scan_date(const char *text, size_t order, struct tm *date) {
         const char *end = strptime(text, format, date);
         /* 1.2.10 is a version, and 2010-11 may be a season. */
         bool is_short = end && end - text < (strchr(format, 'd') ? 8 : 7) && !strpbrk(format, "/<");
-        if (end && !is_short && (!*end || strchr("T ,", *end)) && date->tm_year > 1500 - 1900 &&
+        if (end && !is_short && (!*end || strchr("T ,:", *end)) && date->tm_year > 1500 - 1900 &&
             date->tm_year < 2300 - 1900)
-            return end + strspn(end, "T ,");
+            return end + strspn(end, "T ,:");
     }
     return NULL;
 }
@@ -131,13 +131,15 @@ static double parse(lcs_span field, size_t order) {
 
 typedef struct {
     size_t filled, neither, unread[2];
-    size_t differing; /* a row that reads both ways, or LCS_ABSENT */
+    size_t differing,
+        numeric; /* a row that reads both ways, and one with a number; or LCS_ABSENT */
     double (*seconds)[2];
 } census;
 
 static void take_census(const lcs_frame *frame, size_t c, census *all) {
     for (size_t row = 0; row < frame->cells.rows; row++) {
-        lcs_span field = lcs_frame_text(frame, row, c, lcs_frame_cell(frame, row, c));
+        lcs_cell cell = lcs_frame_cell(frame, row, c);
+        lcs_span field = lcs_frame_text(frame, row, c, cell);
         double *own = all->seconds[row];
         own[DAY_FIRST] = own[MONTH_FIRST] = NAN;
         if (lcs_frame_word_is_gap(frame, c, field))
@@ -147,6 +149,7 @@ static void take_census(const lcs_frame *frame, size_t c, census *all) {
                           lcs_is_digit(field.text[1]);
         own[MONTH_FIRST] = year_first ? own[DAY_FIRST] : parse(field, MONTH_FIRST);
         all->filled++;
+        all->numeric = isnan(cell) ? all->numeric : LCS_MIN(all->numeric, row);
         all->neither += isnan(own[DAY_FIRST]) && isnan(own[MONTH_FIRST]);
         for (size_t order = 0; order < 2; order++)
             all->unread[order] += isnan(own[order]) != 0;
@@ -169,6 +172,11 @@ static void convert(lcs_frame *frame, size_t c, const census *all, const char *o
             "holds '%.*s' %s, whose day or month may come first; set dates to dmy or mdy",
             LCS_SHOWN(field), lcs_frame_place(frame, row).text);
     }
+    if (all->numeric != LCS_ABSENT)
+        column->doubt = lcs_pool_printf(
+            &frame->pool,
+            "holds a number among its times %s; write it as they are, or list it in na",
+            lcs_frame_place(frame, all->numeric).text);
     bool month_first = column->notation && strcmp(column->notation, orders[MONTH_FIRST]) == 0;
     for (size_t row = 0; row < frame->cells.rows; row++)
         if (!isnan(all->seconds[row][month_first]))
@@ -179,7 +187,7 @@ static void convert(lcs_frame *frame, size_t c, const census *all, const char *o
 void lcs_read_times(lcs_frame *frame, size_t c, const char *order, const char *usual,
                     bool must_be) {
     const lcs_frame_column *column = &frame->columns[c];
-    if (column->has_numbers)
+    if (column->has_numbers && (column->declared || column->words.count == 0))
         return;
     locale_t earlier = lcs_locale_enter();
     bool likely = must_be;
@@ -187,6 +195,7 @@ void lcs_read_times(lcs_frame *frame, size_t c, const char *order, const char *u
         for (size_t own = 0; own < 2; own++)
             likely |= !isnan(parse(lcs_span_of(column->words.name[k]), own));
     census all = {.differing = LCS_ABSENT,
+                  .numeric = LCS_ABSENT,
                   .seconds = likely ? calloc(frame->cells.rows, sizeof *all.seconds) : NULL};
     frame->pool.failed |= likely && !all.seconds;
     if (all.seconds)

@@ -7,7 +7,7 @@ import pytest
 
 import leaks
 from datafiles import read_back, write
-from driver import csv_rows, lcsweep, run_sweep
+from driver import csv_rows, error_of, lcsweep, run_sweep
 
 
 def sweep_of(texts, learner="knn", sizes=20):
@@ -58,8 +58,11 @@ def test_drift_is_found_along_the_day_numbers_of_other_programs():
     y = (numpy.sin(day / 9) + 0.3 * rng.normal(size=300) > 0).astype(int)
     drifting = leaks.table_of(rng, walks, y, False)
     steady = drifting.sample(frac=1, random_state=0)
+    written = pandas.date_range("2021-01-01", periods=300)
     dates = {"visit_date": 45123 + day, "Aufnahmedatum": 45123.25 + day / 4, "dt": 21000 + 2 * day,
              "fecha": 13.9e9 + 86400 * day, "päivä": 45123 + day // 2,
+             "Date": 2021 + day / 365, "seen": written.strftime("%d%b%Y:%H:%M:%S"),
+             "when": numpy.where(day == 7, "0000-00-00", written.strftime("%Y-%m-%d")),
              "date": numpy.where(day == 7, numpy.nan, 45123 + day)}
     tables = {name: drifting.assign(**{name: days}) for name, days in dates.items()}
     tables["shuffled"] = tables["visit_date"].sample(frac=1, random_state=0)
@@ -68,6 +71,26 @@ def test_drift_is_found_along_the_day_numbers_of_other_programs():
     chosen = sweep_of({name: table.rename(columns={"z": "label"}).to_csv(index=False)
                        for name, table in tables.items()})[1]
     assert [keys.get("order") for keys in chosen.values()] == [*dates, "visit_date", None, None]
+    mixed = drifting.assign(seen=numpy.where(day == 7, "44204", written.strftime("%Y-%m-%d")))
+    assert "on line 9" in error_of("init", write(mixed.to_csv(index=False)), "--force")["text"]
+
+
+def test_an_id_may_be_numbered_on_or_merged():
+    rng = numpy.random.default_rng(0)
+    subject, visit = numpy.divmod(numpy.arange(300), 5)
+    X = rng.normal(size=(60, 4))[subject] + 0.2 * rng.normal(size=(300, 4))
+    y = rng.integers(2, size=60)[subject]
+    visits, loose = (leaks.table_of(rng, rows, y, False) for rows in (X, rng.normal(size=X.shape)))
+    loose["z"] = rng.permutation(y)
+    dotted, merged = subject + 1 + visit / 10, numpy.where(visit, numpy.nan, subject + 1)
+
+    def text(table, ids, name="q"):
+        return table.set_axis(pandas.Index(ids, name=name)).to_csv()
+
+    chosen = sweep_of({"visits": text(visits, dotted), "names": text(visits, dotted, None),
+                       "loose": text(loose, dotted), "sparse": text(loose, merged)})[1]
+    assert [keys.get("group") for keys in chosen.values()] == ["q", "1", None, None]
+    assert error_of("init", write(text(visits, merged)), "--force")["key"] == "group"
 
 
 def patients():
