@@ -44,7 +44,8 @@ const lcs_command lcs_fit_command = {
         "Forecasts each curve's mean at a larger size, and the size needed for a target. The "
         "interval includes how far such forecasts missed on real curves, from 2 to 16 times "
         "the largest size. A backtest shows how it does on the curve's own last size.\n"
-        "It also fits a power law with a floor, whose intervals assume that the law holds. That "
+        "It also fits a power law with a floor, whose intervals in --csv assume that the law "
+        "holds. That "
         "fit declines a curve that is not monotone, and says why; to fit the part after a dip, "
         "pick its sizes with --where.",
     .example = "fit demo.h5 --where 'size>=1000' --at 10000 --target 0.89",

@@ -157,6 +157,14 @@ static void note_doubts(lcs_query *query, const outlook *outlooks, size_t count,
                        "limit and forecast may lie beyond what any model can reach.");
 }
 
+/* Beyond the measured sizes the law's intervals are far too narrow on real data, so people get
+ * none. */
+static void add_by_law(lcs_sheet *table, lcs_estimate estimate, lcs_style style) {
+    LCS_SHEET_NUMBERS(table, estimate.value, estimate.low, estimate.high);
+    lcs_sheet_text(table,
+                   lcs_format_estimate((lcs_estimate){estimate.value, NAN, NAN}, style, "").text);
+}
+
 static void add_row(lcs_sheet *table, const lcs_query *query, const outlook *found,
                     lcs_fit_options options) {
     lcs_style style = query->quantity.style;
@@ -164,11 +172,11 @@ static void add_row(lcs_sheet *table, const lcs_query *query, const outlook *fou
     lcs_sheet_number(table, found->seeds);
     lcs_sheet_estimate(table, found->exponent, LCS_AS_HUNDREDTHS);
     lcs_sheet_number(table, found->scale);
-    lcs_sheet_estimate(table, found->limit, style);
+    add_by_law(table, found->limit, style);
     lcs_sheet_number(table, found->at);
-    lcs_sheet_estimate(table, found->expected, style);
+    add_by_law(table, found->expected, style);
     lcs_sheet_number(table, options.target);
-    lcs_sheet_estimate(table, found->size_needed, LCS_AS_WHOLE);
+    add_by_law(table, found->size_needed, LCS_AS_WHOLE);
     lcs_sheet_number(table, found->residual);
     lcs_sheet_text(table, found->declined);
     lcs_sheet_estimate(table, found->forecast, style);
@@ -241,8 +249,8 @@ lcs_status lcs_extrapolate(lcs_query *query, lcs_fit_options options, lcs_sheet_
     if (format != LCS_CSV && !options.without_law) {
         lcs_text_add(out, "\n");
         lcs_caption(format, out,
-                    "The power law, limit %c scale / size^exponent. These intervals assume that it "
-                    "holds, which on real data it seldom does: quote the forecast.",
+                    "The power law, limit %c scale / size^exponent. On real data it seldom "
+                    "holds, so quote the forecast.",
                     query->quantity.higher_is_better ? '-' : '+');
         render(query, outlooks, count, options, true, format, out);
     }
