@@ -1,14 +1,5 @@
 #include "cli/analysis.h"
 
-lcs_status lcs_args_choice(const lcs_args *args, const char *name, const char *const *choices,
-                           size_t *choice, lcs_error *error) {
-    const lcs_param param = {.name = name, .type = LCS_CHOICE, .choices = choices};
-    double index;
-    LCS_TRY(lcs_args_number(args, &param, &index, error));
-    *choice = (size_t)index;
-    return LCS_OK;
-}
-
 lcs_status lcs_args_learner(const lcs_args *args, const char *name, const lcs_query *query,
                             size_t *learner, lcs_error *error) {
     lcs_picks found;

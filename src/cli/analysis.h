@@ -50,10 +50,6 @@ static inline lcs_sheet_format lcs_args_format(const lcs_args *args) {
                                          : LCS_ALIGNED;
 }
 
-/* The index of the option's value among `choices`, which ends with NULL; 0 if it is not given. */
-lcs_status lcs_args_choice(const lcs_args *args, const char *name, const char *const *choices,
-                           size_t *choice, lcs_error *error);
-
 /* The one picked learner that the option, which is given, names. */
 lcs_status lcs_args_learner(const lcs_args *args, const char *name, const lcs_query *query,
                             size_t *learner, lcs_error *error);

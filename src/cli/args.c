@@ -36,3 +36,21 @@ lcs_status lcs_args_number(const lcs_args *args, const lcs_param *param, double 
     *number = value.number;
     return LCS_OK;
 }
+
+lcs_status lcs_args_choice(const lcs_args *args, const char *name, const char *const *choices,
+                           size_t *choice, lcs_error *error) {
+    const lcs_param param = {.name = name, .type = LCS_CHOICE, .choices = choices};
+    double index;
+    LCS_TRY(lcs_args_number(args, &param, &index, error));
+    *choice = (size_t)index;
+    return LCS_OK;
+}
+
+lcs_status lcs_args_index(const lcs_args *args, const char *name, uint64_t *index,
+                          lcs_error *error) {
+    const lcs_param param = {.name = name, .type = LCS_WHOLE, .fallback = "0"};
+    double number;
+    LCS_TRY(lcs_args_number(args, &param, &number, error));
+    *index = (uint64_t)number;
+    return LCS_OK;
+}

@@ -88,4 +88,12 @@ lcs_status lcs_args_all(const lcs_args *args, const char *name, const char ***va
 lcs_status lcs_args_number(const lcs_args *args, const lcs_param *param, double *number,
                            lcs_error *error);
 
+/* The index of the option's value among `choices`, which ends with NULL; 0 if it is not given. */
+lcs_status lcs_args_choice(const lcs_args *args, const char *name, const char *const *choices,
+                           size_t *choice, lcs_error *error);
+
+/* A whole number from 0, which is its default. */
+lcs_status lcs_args_index(const lcs_args *args, const char *name, uint64_t *index,
+                          lcs_error *error);
+
 #endif

@@ -33,12 +33,10 @@ static lcs_status write_mixture(const lcs_mixture *mixture, const char *path, lc
 static lcs_status generate(const lcs_args *args, lcs_inputs *inputs, lcs_samples *samples,
                            lcs_error *error) {
     LCS_TRY(lcs_output_check(lcs_args_text(args, "mixture"), LCS_OUTPUT_MIXTURE, error));
-    double seed, shuffle, size;
-    LCS_TRY(lcs_args_number(args, &(lcs_param){.name = "seed", .type = LCS_WHOLE, .fallback = "0"},
-                            &seed, error));
-    LCS_TRY(lcs_args_number(args,
-                            &(lcs_param){.name = "shuffle", .type = LCS_WHOLE, .fallback = "0"},
-                            &shuffle, error));
+    uint64_t seed, shuffle;
+    double size;
+    LCS_TRY(lcs_args_index(args, "seed", &seed, error));
+    LCS_TRY(lcs_args_index(args, "shuffle", &shuffle, error));
     LCS_TRY(lcs_args_number(
         args, &(lcs_param){.name = "size", .type = LCS_WHOLE, .min = 1, .max = LCS_MAX_SIZE}, &size,
         error));
@@ -54,7 +52,7 @@ static lcs_status generate(const lcs_args *args, lcs_inputs *inputs, lcs_samples
 
     bool test = lcs_args_has(args, "test-rows");
     const lcs_view_request request = {.source = &source,
-                                      .seed = (uint64_t)seed,
+                                      .seed = seed,
                                       .size = (size_t)size,
 
                                       .with_test = test};
@@ -64,8 +62,7 @@ static lcs_status generate(const lcs_args *args, lcs_inputs *inputs, lcs_samples
         LCS_TRY(write_mixture(view.mixture, lcs_args_text(args, "mixture"), error));
     lcs_rows rows = view.test;
     if (!test)
-        LCS_TRY(lcs_rows_shuffle(view.train, request.seed, (uint64_t)shuffle, args->pool, &rows,
-                                 error));
+        LCS_TRY(lcs_rows_shuffle(view.train, request.seed, shuffle, args->pool, &rows, error));
     print_rows(rows, &view);
     return LCS_OK;
 }

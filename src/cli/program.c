@@ -47,10 +47,8 @@ static bool asks_for_json(int argc, char **argv) {
 
 static lcs_status run_command(const lcs_command *command, int argc, char **argv, lcs_args *args,
                               lcs_error *error) {
-    const lcs_param styles = {
-        .name = "messages", .type = LCS_CHOICE, .choices = LCS_CHOICES("text", "json")};
     LCS_TRY(lcs_args_parse(command, argc, argv, args, error));
-    LCS_TRY(lcs_args_number(args, &styles, &(double){0}, error));
+    LCS_TRY(lcs_args_choice(args, "messages", LCS_CHOICES("text", "json"), &(size_t){0}, error));
     lcs_csv_set_verbatim(lcs_args_has(args, "verbatim"));
     /* It may fail on some nodes only, so ranks do it together, in lcs_world_start. */
     if (!command->uses_ranks || !lcs_world_was_launched())

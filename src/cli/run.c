@@ -27,9 +27,6 @@ static lcs_status read_shard(const lcs_args *args, lcs_shard *shard, lcs_error *
 
 static lcs_status read_job(const lcs_args *args, lcs_job *job, double *time_limit,
                            lcs_error *error) {
-    const lcs_param styles = {.name = "progress",
-                              .type = LCS_CHOICE,
-                              .choices = LCS_CHOICES("auto", "bar", "lines", "none")};
     *job = (lcs_job){.sweep_path = args->operands[0],
                      .output = lcs_args_text(args, "output"),
                      .folder = lcs_args_text(args, "folder"),
@@ -44,8 +41,9 @@ static lcs_status read_job(const lcs_args *args, lcs_job *job, double *time_limi
     const char **overrides;
     LCS_TRY(lcs_args_all(args, "set", &overrides, &job->override_count, error));
     job->overrides = overrides;
-    double style;
-    LCS_TRY(lcs_args_number(args, &styles, &style, error));
+    size_t style;
+    LCS_TRY(lcs_args_choice(args, "progress", LCS_CHOICES("auto", "bar", "lines", "none"), &style,
+                            error));
     job->progress = (lcs_progress_style)style;
     LCS_TRY(read_shard(args, &job->shard, error));
     const char *limit = lcs_args_text(args, "time-limit");

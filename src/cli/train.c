@@ -21,15 +21,6 @@ typedef struct {
     lcs_trial trial;
 } training;
 
-static lcs_status read_whole(const lcs_args *args, const char *name, uint64_t *whole,
-                             lcs_error *error) {
-    const lcs_param param = {.name = name, .type = LCS_WHOLE, .fallback = "0"};
-    double number;
-    LCS_TRY(lcs_args_number(args, &param, &number, error));
-    *whole = (uint64_t)number;
-    return LCS_OK;
-}
-
 static lcs_status check_path(const training *t, const char *path, lcs_error *error) {
     struct stat file;
     bool pipe = strcmp(path, "-") == 0 || (stat(path, &file) == 0 && S_ISFIFO(file.st_mode));
@@ -44,8 +35,8 @@ static lcs_status read_options(training *t, lcs_error *error) {
     const lcs_args *args = t->args;
     LCS_TRY(lcs_learner_parse(lcs_args_text(args, "learner"), args->pool, &t->learner, error));
     LCS_TRY(lcs_output_check(lcs_args_text(args, "output"), LCS_OUTPUT_MODEL, error));
-    LCS_TRY(read_whole(args, "seed", &t->trial.request.seed, error));
-    LCS_TRY(read_whole(args, "shuffle", &t->trial.shuffle, error));
+    LCS_TRY(lcs_args_index(args, "seed", &t->trial.request.seed, error));
+    LCS_TRY(lcs_args_index(args, "shuffle", &t->trial.shuffle, error));
     t->keys = lcs_config_start(&lcs_file_source.kind);
     LCS_TRY(lcs_config_set(&t->keys, "train", args->operands[0], args->pool, error));
     LCS_TRY(lcs_args_set_keys(args, &t->keys, error));
@@ -59,10 +50,9 @@ static lcs_status read_options(training *t, lcs_error *error) {
 
 /* A learner that meets the rows in turn forgets the early ones, so it must not meet them sorted. */
 static lcs_status choose_order(training *t, lcs_error *error) {
-    const lcs_param param = {
-        .name = "row-order", .type = LCS_CHOICE, .choices = LCS_CHOICES("auto", "file", "drawn")};
-    double choice;
-    LCS_TRY(lcs_args_number(t->args, &param, &choice, error));
+    size_t choice;
+    LCS_TRY(lcs_args_choice(t->args, "row-order", LCS_CHOICES("auto", "file", "drawn"), &choice,
+                            error));
     t->source.file_order = choice != 2;
     if (choice != 0 || t->trial.shuffle > 0 ||
         lcs_config_learner(&t->learner)->order != LCS_ORDER_PERMUTED)

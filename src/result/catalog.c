@@ -56,15 +56,8 @@ void lcs_axis_settle(lcs_whole_axis *axis) {
 }
 
 size_t lcs_axis_find_whole(const lcs_whole_axis *axis, int64_t value) {
-    size_t low = 0, high = axis->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (axis->values[middle] < value)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < axis->count && axis->values[low] == value ? low : LCS_ABSENT;
+    const int64_t *found = bsearch(&value, axis->values, axis->count, sizeof value, compare_whole);
+    return found ? (size_t)(found - axis->values) : LCS_ABSENT;
 }
 
 const lcs_coordinate *lcs_axis_coordinate(const lcs_entry_axis *axis, const char *key) {

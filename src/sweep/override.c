@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/names.h"
 #include "learner/registry.h"
 #include "learner/tuning/tuned.h"
 #include "step/step.h"
@@ -110,35 +111,22 @@ static lcs_status apply(const override *o, const lcs_side *side, lcs_error *erro
     return LCS_OK;
 }
 
-typedef struct {
-    const char *names[128];
-    size_t count;
-} name_set;
-
-static void add_name(name_set *set, const char *name) {
-    for (size_t i = 0; i < set->count; i++)
-        if (strcmp(set->names[i], name) == 0)
-            return;
-    if (set->count < LCS_LENGTH(set->names))
-        set->names[set->count++] = name;
-}
-
 static lcs_status fail_unmatched(const override *o, lcs_error *error) {
-    name_set keys = {.count = 0}, scopes = {.count = 0};
+    lcs_names keys = {0}, scopes = {0};
     for (size_t i = 0; !o->scope && i < LCS_LENGTH(lcs_sweep_keys); i++)
-        add_name(&keys, lcs_sweep_keys[i]);
+        lcs_names_add(&keys, lcs_span_of(lcs_sweep_keys[i]), o->pool);
     for (size_t s = 0; s < LCS_LENGTH(sides); s++) {
-        add_name(&scopes, sides[s]->role);
+        lcs_names_add(&scopes, lcs_span_of(sides[s]->role), o->pool);
         for (const lcs_node *block = first_block(o, sides[s]); block; block = block->next) {
-            add_name(&scopes, lcs_block_title(block));
+            lcs_names_add(&scopes, lcs_span_of(lcs_block_title(block)), o->pool);
             const lcs_param *param = lcs_block_kind(block, sides[s])->params;
             for (; in_scope(o, sides[s], block) && param->name; param++)
-                add_name(&keys, param->name);
+                lcs_names_add(&keys, lcs_span_of(param->name), o->pool);
         }
     }
     lcs_status status = keys.count || !o->scope
-                            ? lcs_fail_unknown(error, "key", o->value->key, keys.names, keys.count)
-                            : lcs_fail_unknown(error, "name", o->scope, scopes.names, scopes.count);
+                            ? lcs_fail_unknown(error, "key", o->value->key, keys.name, keys.count)
+                            : lcs_fail_unknown(error, "name", o->scope, scopes.name, scopes.count);
     return lcs_node_blame(o->value, status, error);
 }
 

@@ -2,21 +2,17 @@
 
 #include <string.h>
 
+#include "core/names.h"
 #include "learner/learner.h"
-
-static bool has_line(const char *lines, const char *line, size_t length) {
-    for (; *lines; lines += strcspn(lines, "\n") + 1)
-        if (strcspn(lines, "\n") == length && strncmp(lines, line, length) == 0)
-            return true;
-    return false;
-}
 
 static const char *distinct_lines(lcs_text *lines, lcs_pool *pool) {
     lcs_text distinct = {0};
+    lcs_names seen = {0};
     const char *line = lcs_text_keep(lines, pool);
     for (size_t length; line && *line; line += length + 1) {
         length = strcspn(line, "\n");
-        if (length > 0 && !has_line(lcs_text_string(&distinct), line, length))
+        size_t known = seen.count;
+        if (length > 0 && lcs_names_add(&seen, (lcs_span){line, length}, pool) == known)
             lcs_text_append(&distinct, line, length + 1);
     }
     return lcs_text_keep(&distinct, pool);

@@ -73,22 +73,21 @@ static lcs_status fail_on_field(const lcs_curve_table *table, size_t column, con
                     LCS_SHOWN(field_at(table, column)), wanted);
 }
 
-static bool is_whole(double number, double least, double most) {
-    return number == floor(number) && number >= least && number <= most;
+static bool is_whole(double number, double least) {
+    return number == floor(number) && number >= least && number <= LCS_MAX_WHOLE;
 }
 
 static lcs_status read_place(lcs_curve_table *table, lcs_curve_row *row, lcs_error *error) {
     const size_t *field = table->field;
     double size = lcs_curve_table_number(table, field[LCS_FIELD_SIZE]);
-    if (!is_whole(size, 1, LCS_MAX_WHOLE) ||
-        ends_in_percent(field_at(table, field[LCS_FIELD_SIZE])))
+    if (!is_whole(size, 1) || ends_in_percent(field_at(table, field[LCS_FIELD_SIZE])))
         return fail_on_field(table, field[LCS_FIELD_SIZE],
                              "a whole number of training rows, and no share of them", error);
     row->size = (int64_t)size;
     double shuffle = field[LCS_FIELD_SHUFFLE] == LCS_ABSENT
                          ? 0
                          : lcs_curve_table_number(table, field[LCS_FIELD_SHUFFLE]);
-    if (!is_whole(shuffle, 0, LCS_MAX_WHOLE))
+    if (!is_whole(shuffle, 0))
         return fail_on_field(table, field[LCS_FIELD_SHUFFLE], "a whole number", error);
     row->shuffle = (int64_t)shuffle;
     for (size_t f = LCS_FIELD_SOURCE; f <= LCS_FIELD_SEED; f++)
@@ -98,7 +97,7 @@ static lcs_status read_place(lcs_curve_table *table, lcs_curve_row *row, lcs_err
                       ? 0
                       : lcs_curve_table_number(table, field[LCS_FIELD_SEED]);
     row->seed =
-        is_whole(seed, 0, LCS_MAX_WHOLE)
+        is_whole(seed, 0)
             ? (int64_t)seed
             : -1 - (int64_t)lcs_names_add(&table->seed_words, text_at(table, field[LCS_FIELD_SEED]),
                                           &table->pool);

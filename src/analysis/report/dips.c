@@ -1,6 +1,7 @@
 #include "analysis/report/dips.h"
 
 #include "analysis/report/shapes.h"
+#include "analysis/select/names.h"
 #include "analysis/select/scope.h"
 #include "analysis/stats/dip.h"
 
@@ -25,11 +26,9 @@ typedef struct {
 
 /* Flipped labels for each training row and dimension; NaN for a source without noise. */
 static double noise_per_dimension(const lcs_catalog *catalog, size_t source) {
-    const lcs_coordinate *noise = lcs_axis_coordinate(&catalog->sources, "noise");
-    if (!noise || !noise->numbers || !(noise->numbers[source] > 0) ||
-        catalog->features[source] == 0)
-        return NAN;
-    return noise->numbers[source] / (double)catalog->features[source];
+    double noise = lcs_axis_number(&catalog->sources, source, "noise");
+    return noise > 0 && catalog->features[source] > 0 ? noise / (double)catalog->features[source]
+                                                      : NAN;
 }
 
 static void take_traits(const lcs_curve_set *set, size_t seed, const lcs_quantity *quantity,

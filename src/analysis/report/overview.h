@@ -12,17 +12,16 @@ typedef struct {
     lcs_text rows;          /* of the table */
 } lcs_overview;
 
-lcs_status lcs_overview_create(lcs_query *query, lcs_overview *overview, lcs_error *error);
+lcs_status lcs_overview_create(lcs_query *query, lcs_overview *all, lcs_error *error);
 
 /* There must be a leader. */
-void lcs_overview_add(lcs_overview *overview, const lcs_query *query,
-                      const lcs_standings *standings, size_t source);
+void lcs_overview_add(lcs_overview *all, const lcs_query *query, const lcs_standings *standings,
+                      size_t source);
 
 /* If `ranked`, it names no leader, and leaves that to the ranks. */
-void lcs_overview_say(const lcs_overview *overview, const char *metric, bool ranked,
-                      lcs_prose *prose);
+void lcs_overview_say(const lcs_overview *all, const char *metric, bool ranked, lcs_prose *prose);
 
 /* Learners against sources, in HTML. */
-const char *lcs_overview_table(const lcs_overview *overview, const lcs_query *query);
+const char *lcs_overview_table(const lcs_overview *all, const lcs_query *query);
 
 #endif

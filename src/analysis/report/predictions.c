@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/markup.h"
+#include "core/names.h"
 #include "result/predictions.h"
 
 enum {
@@ -11,45 +12,32 @@ enum {
 
 typedef struct {
     lcs_query *query;
-    const char **classes; /* those of all picked sources, each name once */
-    size_t *own;          /* each one's place among those of the source at hand, or LCS_ABSENT */
-    size_t class_count, lacking;
+    lcs_names classes; /* of all picked sources */
+    size_t *own;       /* each one's place among those of the source at hand, or LCS_ABSENT */
+    size_t lacking;
     bool has_two, has_many;
     lcs_text out, start;
 } exporter;
 
-static size_t find(const char *const *names, size_t count, const char *name) {
-    for (size_t k = 0; k < count; k++)
-        if (strcmp(names[k], name) == 0)
-            return k;
-    return LCS_ABSENT;
-}
-
 static lcs_status add_header(exporter *e, lcs_error *error) {
     lcs_query *query = e->query;
     lcs_picks sources = query->picked.sources;
-    size_t most = 0;
-    for (size_t s = 0; s < sources.count; s++)
-        most += query->catalog->predicted[sources.index[s]].classes;
-    e->classes = LCS_NEW(query->pool, const char *, most);
-    e->own = LCS_NEW(query->pool, size_t, most);
-    LCS_TRY(lcs_pool_check(query->pool, error));
     for (size_t s = 0; s < sources.count; s++) {
         lcs_prediction_shape shape = query->catalog->predicted[sources.index[s]];
         e->has_two |= shape.classes == 2;
         e->has_many |= shape.classes > 2;
         for (size_t k = 0; k < shape.classes; k++)
-            if (find(e->classes, e->class_count, shape.names[k]) == LCS_ABSENT)
-                e->classes[e->class_count++] = shape.names[k];
+            lcs_names_add(&e->classes, lcs_span_of(shape.names[k]), query->pool);
     }
+    e->own = LCS_NEW(query->pool, size_t, e->classes.count);
     lcs_text_printf(&e->out,
                     "source,learner,learner_name,seed,shuffle,train_size,row,label,prediction,"
                     "weight%s",
                     e->has_two ? ",score" : "");
     for (int scores = e->has_many; scores >= 0; scores--)
-        for (size_t k = 0; k < e->class_count; k++) {
-            const char *name = lcs_pool_printf(query->pool, "%s_%s",
-                                               scores ? "score" : "probability", e->classes[k]);
+        for (size_t k = 0; k < e->classes.count; k++) {
+            const char *name = lcs_pool_printf(
+                query->pool, "%s_%s", scores ? "score" : "probability", e->classes.name[k]);
             lcs_text_add(&e->out, ",");
             lcs_text_add_csv(&e->out, name ? name : "");
         }
@@ -90,7 +78,7 @@ static void add_row(exporter *e, lcs_prediction_shape shape, const lcs_slab *sla
     if (e->has_two)
         add_number(out, 9, odds);
     for (int scores = e->has_many; scores >= 0; scores--)
-        for (const size_t *k = e->own; k < e->own + e->class_count; k++) {
+        for (const size_t *k = e->own; k < e->own + e->classes.count; k++) {
             double value = *k != LCS_ABSENT && shape.classes > 2
                                ? lcs_slab_get(score, cell, i * shape.classes + *k)
                                : NAN;
@@ -147,8 +135,10 @@ static lcs_status stream(exporter *e, FILE *file, lcs_error *error) {
     for (size_t p = 0; p < lcs_query_pairs(query); p++) {
         lcs_place pair = lcs_query_pair(query, p);
         lcs_prediction_shape shape = query->catalog->predicted[pair.source];
-        for (size_t k = 0; k < e->class_count; k++)
-            e->own[k] = find(shape.names, shape.classes, e->classes[k]);
+        for (size_t k = 0; k < e->classes.count; k++)
+            e->own[k] = LCS_ABSENT;
+        for (size_t k = shape.classes; k-- > 0;)
+            e->own[lcs_names_find(&e->classes, lcs_span_of(shape.names[k]))] = k;
         for (size_t cell = 0; cell < lcs_query_pair_cells(query) && !ferror(file); cell++)
             LCS_TRY(add_cell(e, lcs_query_place(query, pair, cell), file, error));
     }

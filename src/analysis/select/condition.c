@@ -5,17 +5,15 @@
 
 #include "analysis/select/names.h"
 #include "core/param.h"
+#include "core/span.h"
 
 enum {
     VALUES_LISTED = 40
 };
 
 static char *trimmed(const char *text, size_t length, lcs_pool *pool) {
-    for (; length > 0 && *text == ' '; length--)
-        text++;
-    while (length > 0 && text[length - 1] == ' ')
-        length--;
-    return lcs_pool_printf(pool, "%.*s", (int)length, text);
+    lcs_span kept = lcs_span_trimmed(text, text + length);
+    return lcs_pool_printf(pool, "%.*s", (int)kept.length, kept.text);
 }
 
 lcs_status lcs_condition_parse(const char *text, lcs_pool *pool, lcs_condition *condition,

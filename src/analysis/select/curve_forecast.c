@@ -3,6 +3,7 @@
 #include <gsl/gsl_math.h>
 #include <string.h>
 
+#include "analysis/select/names.h"
 #include "analysis/select/scope.h"
 
 static const lcs_estimate NONE = {NAN, NAN, NAN};
@@ -71,15 +72,13 @@ static void choose_scale(const lcs_query *query, size_t source, lcs_curve_foreca
 
 /* The best score of a point. No model of the source `linear` errs by less than its noise. */
 static double ceiling_of(const lcs_query *query, size_t source, const lcs_curve_forecast *curve) {
-    const lcs_coordinate *sigma = lcs_axis_coordinate(&query->catalog->sources, "sigma"),
-                         *signal = lcs_axis_coordinate(&query->catalog->sources, "signal");
+    double noise = pow(lcs_axis_number(&query->catalog->sources, source, "sigma"), 2);
+    double signal = lcs_axis_number(&query->catalog->sources, source, "signal");
     if (curve->power == 0)
         return curve->ceiling;
-    if (!sigma || !signal || !sigma->numbers || !signal->numbers ||
-        !(signal->numbers[source] >= 0) || !lcs_curve_forecast_is_calibrated(&query->quantity))
+    if (isnan(noise + signal) || !lcs_curve_forecast_is_calibrated(&query->quantity))
         return INFINITY;
-    double noise = pow(sigma->numbers[source], 2);
-    return -log(query->quantity.higher_is_better ? noise / (noise + signal->numbers[source])
+    return -log(query->quantity.higher_is_better           ? noise / (noise + signal)
                 : strcmp(query->quantity.name, "mae") == 0 ? noise * M_2_PI
                                                            : noise);
 }

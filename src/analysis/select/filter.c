@@ -4,6 +4,7 @@
 
 #include "analysis/select/condition.h"
 #include "analysis/select/names.h"
+#include "core/names.h"
 #include "core/spec.h"
 
 enum {
@@ -65,24 +66,25 @@ static const char *after_prefix(const char *key, const char *prefix) {
     return strncmp(key, prefix, length) == 0 && key[length] == '.' ? key + length + 1 : NULL;
 }
 
-static void list_keys(const lcs_entry_axis *axis, const char **keys, size_t *count, size_t room) {
-    for (size_t c = 0; c < axis->coordinate_count && *count < room; c++) {
-        bool listed = false;
-        for (size_t k = 0; k < *count; k++)
-            listed |= strcmp(keys[k], axis->coordinates[c].key) == 0;
-        if (!listed)
-            keys[(*count)++] = axis->coordinates[c].key;
-    }
+/* Sets the error for an unknown key. The choices are `others`, and the keys of `count` axes. */
+static void explain_key(const char *key, const char *const *others, size_t other_count,
+                        const lcs_entry_axis *const *axes, size_t count, lcs_error *error) {
+    lcs_pool pool = {0};
+    lcs_names keys = {0};
+    for (size_t i = 0; i < other_count; i++)
+        lcs_names_add(&keys, lcs_span_of(others[i]), &pool);
+    for (size_t a = 0; a < count; a++)
+        for (size_t c = 0; c < axes[a]->coordinate_count; c++)
+            lcs_names_add(&keys, lcs_span_of(axes[a]->coordinates[c].key), &pool);
+    lcs_fail_unknown(error, "key", key, keys.name, keys.count);
+    lcs_pool_free(&pool);
 }
 
 static lcs_status find_coordinate(const lcs_entry_axis *axis, const char *key,
                                   const lcs_coordinate **coordinate, lcs_error *error) {
     if ((*coordinate = lcs_axis_coordinate(axis, key)))
         return LCS_OK;
-    const char *keys[128];
-    size_t count = 0;
-    list_keys(axis, keys, &count, LCS_LENGTH(keys));
-    lcs_fail_unknown(error, "key", key, keys, count);
+    explain_key(key, NULL, 0, &axis, 1, error);
     return LCS_BAD_INPUT;
 }
 
@@ -131,12 +133,7 @@ lcs_status lcs_find_key(const lcs_catalog *catalog, const char *key, const lcs_e
     if (of_source || of_learner)
         return find_coordinate(*axis = axes[of_learner ? LEARNERS : SOURCES], key, coordinate,
                                error);
-    const char *keys[128];
-    size_t count = AXES;
-    memcpy(keys, roles, sizeof roles);
-    for (int a = 0; a < SEEDS; a++)
-        list_keys(axes[a], keys, &count, LCS_LENGTH(keys));
-    lcs_fail_unknown(error, "key", key, keys, count);
+    explain_key(key, roles, AXES, axes, SEEDS, error);
     return LCS_BAD_INPUT;
 }
 

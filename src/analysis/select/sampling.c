@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "analysis/select/names.h"
 #include "core/note.h"
 #include "core/span.h"
 
@@ -37,11 +38,6 @@ const char *lcs_source_classes(const lcs_catalog *catalog, size_t source, lcs_po
         lcs_blank_control_codes(text.data);
     const char *kept = lcs_text_keep(&text, pool);
     return kept ? kept : "";
-}
-
-static double number_of(const lcs_catalog *catalog, size_t source, const char *key) {
-    const lcs_coordinate *coordinate = lcs_axis_coordinate(&catalog->sources, key);
-    return coordinate && coordinate->numbers ? coordinate->numbers[source] : NAN;
 }
 
 typedef struct {
@@ -88,11 +84,12 @@ lcs_status lcs_sampling_find(lcs_result *result, size_t source, lcs_pool *pool,
                              lcs_sampling *sampling, lcs_error *error) {
     const lcs_catalog *catalog = lcs_result_catalog(result);
     double fixed = lcs_source_fact(catalog, source, LCS_FACT_FIXED_TEST);
-    *sampling = (lcs_sampling){.known = true,
-                               .is_file = !isnan(fixed),
-                               .fixed_test = fixed == 1,
-                               .test_rows = NAN,
-                               .stated_splits = number_of(catalog, source, "splits")};
+    *sampling =
+        (lcs_sampling){.known = true,
+                       .is_file = !isnan(fixed),
+                       .fixed_test = fixed == 1,
+                       .test_rows = NAN,
+                       .stated_splits = lcs_axis_number(&catalog->sources, source, "splits")};
     if (!sampling->is_file)
         return LCS_OK;
     const int64_t *test_rows = catalog->test_rows + source * catalog->learners.count;
@@ -100,7 +97,7 @@ lcs_status lcs_sampling_find(lcs_result *result, size_t source, lcs_pool *pool,
         if (test_rows[learner] > 0)
             sampling->test_rows = (double)test_rows[learner];
     double units = lcs_source_fact(catalog, source, LCS_FACT_TEST_UNITS);
-    double holdout = number_of(catalog, source, "holdout");
+    double holdout = lcs_axis_number(&catalog->sources, source, "holdout");
     sampling->test_units = isnan(units) ? sampling->test_rows : units;
     sampling->grouped = sampling->test_units < sampling->test_rows;
     double ratio = sampling->test_units / lcs_source_fact(catalog, source, LCS_FACT_TRAIN_UNITS);
@@ -109,8 +106,7 @@ lcs_status lcs_sampling_find(lcs_result *result, size_t source, lcs_pool *pool,
     sampling->train_rows = sampling->test_rows / ratio;
     sampling->rare_share = lcs_source_fact(catalog, source, LCS_FACT_RARE_SHARE);
     sampling->serial_factor = lcs_source_fact(catalog, source, LCS_FACT_SERIAL_FACTOR);
-    const lcs_coordinate *stratify = lcs_axis_coordinate(&catalog->sources, "stratify");
-    sampling->stratified = stratify && stratify->texts && !strcmp(stratify->texts[source], "true");
+    sampling->stratified = !strcmp(lcs_axis_text(&catalog->sources, source, "stratify"), "true");
     sampling->has_size = LCS_NEW(pool, bool, catalog->sizes.count);
     LCS_TRY(lcs_pool_check(pool, error));
     return consult_cells(result, source, sampling, error);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/select/names.h"
 #include "result/imported.h"
 #include "result/inputs.h"
 
@@ -11,8 +12,7 @@ static void find_origins(const lcs_entry_axis *sources, const lcs_node *inputs, 
                          const char *origins[2]) {
     static const char *const keys[] = {"train", "test"};
     for (size_t k = 0; k < LCS_LENGTH(keys); k++) {
-        const lcs_coordinate *key = lcs_axis_coordinate(sources, keys[k]);
-        const char *path = key && key->texts ? key->texts[source] : "";
+        const char *path = lcs_axis_text(sources, source, keys[k]);
         const char *checksum = lcs_inputs_checksum(inputs, path);
         origins[k] = checksum ? checksum : *path ? path : NULL;
     }
