@@ -15,9 +15,10 @@ enum {
 
 typedef struct {
     lcs_chart_plan plan;
+    lcs_query *query;       /* the plan's */
+    const lcs_chart *asked; /* the plan's, with its choices made */
     lcs_figure *figure;
-    lcs_curve_set
-        blocks[2]; /* of y, and of x if that is a variable or else of what is subtracted */
+    lcs_curve_set sets[2]; /* of y, and of x if that is a variable or else of what is subtracted */
     lcs_curve_forecast forecast;
     size_t fewest, most; /* replicates behind a point */
     bool noted_keyless;
@@ -25,17 +26,17 @@ typedef struct {
 
 /* Where an accuracy such as the Bayes rate lies on the y axis; NaN if it does not belong there. */
 static double level_of(const builder *b, double accuracy) {
-    const lcs_quantity *quantity = &b->plan.query->quantity;
+    const lcs_quantity *quantity = &b->query->quantity;
     if (quantity->variable != LCS_ACCURACY || quantity->combine >= LCS_COMBINE_SD ||
-        b->plan.asked.heat || b->plan.asked.difference)
+        b->asked->heat || b->asked->difference)
         return NAN;
     return 100 * (quantity->complement ? 1 - accuracy : accuracy);
 }
 
 /* Or LCS_ABSENT if the panel has several. */
 static size_t source_of_panel(const builder *b, lcs_place pair) {
-    bool one = b->plan.query->picked.sources.count == 1 ||
-               (b->plan.asked.panel != LCS_PANEL_LEARNER && b->plan.hidden_count[0] == 0);
+    bool one = b->query->picked.sources.count == 1 ||
+               (b->asked->panel != LCS_PANEL_LEARNER && b->plan.hidden_count[0] == 0);
     return one ? pair.source : LCS_ABSENT;
 }
 
@@ -43,24 +44,22 @@ static double majority_of_panel(const builder *b, lcs_place pair) {
     size_t source = source_of_panel(b, pair);
     return source == LCS_ABSENT
                ? NAN
-               : lcs_source_fact(b->plan.query->catalog, source, LCS_FACT_MAJORITY_RATE);
+               : lcs_source_fact(b->query->catalog, source, LCS_FACT_MAJORITY_RATE);
 }
 
 static lcs_plot_panel panel_of(const builder *b, lcs_place pair) {
     const char *source = b->plan.names[0][pair.source], *learner = b->plan.names[1][pair.learner];
-    const char *first =
-        b->plan.asked.panel == LCS_PANEL_LEARNER && !b->plan.asked.heat ? learner : source;
-    const char *second = b->plan.asked.heat ? learner
-                         : b->plan.asked.panel == LCS_PANEL_BLOCK
-                             ? lcs_axis_block(&b->plan.query->catalog->learners, pair.learner)
+    const char *first = b->asked->panel == LCS_PANEL_LEARNER && !b->asked->heat ? learner : source;
+    const char *second = b->asked->heat ? learner
+                         : b->asked->panel == LCS_PANEL_BLOCK
+                             ? lcs_axis_block(&b->query->catalog->learners, pair.learner)
                              : "";
-    const lcs_query *query = b->plan.query;
+    const lcs_query *query = b->query;
     lcs_text title = {0};
     lcs_text_printf(&title, "%s%s%s%s", first, *second ? ": " : "", second,
                     b->figure->short_titles ? "" : b->plan.which_sizes);
     double majority = majority_of_panel(b, pair);
-    if (!isnan(majority) && !b->plan.asked.heat && !b->plan.asked.difference &&
-        !b->figure->short_titles) {
+    if (!isnan(majority) && !b->asked->heat && !b->asked->difference && !b->figure->short_titles) {
         const char *classes = lcs_source_classes(query->catalog, pair.source, query->pool);
         lcs_text_printf(&title, "\n%s%smajority rate %.1f%%", classes, *classes ? "; " : "",
                         100 * majority);
@@ -72,7 +71,7 @@ static lcs_plot_panel panel_of(const builder *b, lcs_place pair) {
 
 /* Is another picked source (on axis 0) or learner (1) part of the same line? */
 static bool shares_name(const builder *b, int axis, size_t index) {
-    lcs_picks picks = axis ? b->plan.query->picked.learners : b->plan.query->picked.sources;
+    lcs_picks picks = axis ? b->query->picked.learners : b->query->picked.sources;
     for (size_t i = 0; i < picks.count; i++)
         if (picks.index[i] != index &&
             strcmp(b->plan.names[axis][picks.index[i]], b->plan.names[axis][index]) == 0)
@@ -87,67 +86,62 @@ static void set_apart_if_level(const builder *b, lcs_place pair, lcs_text *name)
     size_t index = axis ? pair.learner : pair.source;
     if (!x->key || lcs_coordinate_applies(x->key, index) || !shares_name(b, axis, index))
         return;
-    const lcs_query *query = b->plan.query;
     lcs_text_printf(name, " (no %s: %s)", x->key->key,
-                    (axis ? query->learner_names : query->source_names)[index]);
+                    (axis ? b->query->learner_names : b->query->source_names)[index]);
 }
 
 /* `size` is NaN unless each size has a line of its own. */
 static lcs_series line_of(const builder *b, lcs_place pair, double size) {
     lcs_text name = {0};
-    if (!b->plan.asked.heat)
-        lcs_text_add(&name, b->plan.asked.panel == LCS_PANEL_LEARNER
-                                ? b->plan.names[0][pair.source]
-                                : b->plan.names[1][pair.learner]);
+    if (!b->asked->heat)
+        lcs_text_add(&name, b->asked->panel == LCS_PANEL_LEARNER ? b->plan.names[0][pair.source]
+                                                                 : b->plan.names[1][pair.learner]);
     set_apart_if_level(b, pair, &name);
     if (!isnan(size))
         lcs_text_printf(&name, ", %.0f examples", size);
-    const char *subject = lcs_pool_string(b->plan.query->pool, lcs_text_string(&name));
-    if (b->plan.asked.y_count > 1)
-        lcs_text_printf(&name, ": %s", b->plan.query->quantity.name);
-    return (lcs_series){lcs_text_keep(&name, b->plan.query->pool), LCS_STROKE_CURVE, subject};
+    const char *subject = lcs_pool_string(b->query->pool, lcs_text_string(&name));
+    if (b->asked->y_count > 1)
+        lcs_text_printf(&name, ": %s", b->query->quantity.name);
+    return (lcs_series){lcs_text_keep(&name, b->query->pool), LCS_STROKE_CURVE, subject};
 }
 
 static double position(const builder *b, const lcs_dimension *dimension, size_t column) {
     if (dimension->key)
-        return lcs_dimension_key_at(dimension, b->blocks[Y].pair);
+        return lcs_dimension_key_at(dimension, b->sets[Y].pair);
     if (dimension->type == LCS_ALONG_SIZE)
-        return b->blocks[Y].sizes[column];
+        return b->sets[Y].sizes[column];
     if (dimension->type == LCS_ALONG_ENTRY)
-        return (double)lcs_quantity_entry(&b->plan.query->quantity,
-                                          column % b->plan.query->quantity.count);
-    lcs_description found = lcs_curve_set_describe(b->plan.query, &b->blocks[X], column);
+        return (double)lcs_quantity_entry(&b->query->quantity, column % b->query->quantity.count);
+    lcs_description found = lcs_curve_set_describe(b->query, &b->sets[X], column);
     return lcs_chart_unit(&dimension->quantity) *
-           (b->plan.asked.mean ? found.mean : found.median).value;
+           (b->asked->mean ? found.mean : found.median).value;
 }
 
 static lcs_description describe_difference(const builder *b, size_t column) {
-    lcs_query *query = b->plan.query;
-    const lcs_term terms[] = {{&b->blocks[Y].curves, column, 1},
-                              {&b->blocks[SUBTRACTED].curves, column, -1}};
+    const lcs_term terms[] = {{&b->sets[Y].curves, column, 1},
+                              {&b->sets[SUBTRACTED].curves, column, -1}};
     lcs_contrast difference = lcs_contrast_of(terms, LCS_LENGTH(terms), NULL);
-    lcs_estimate mean = lcs_contrast_interval(difference, query->level);
-    double most = query->quantity.is_fraction ? 1 : INFINITY;
-    lcs_scope_count(query, difference);
+    lcs_estimate mean = lcs_contrast_interval(difference, b->query->level);
+    double most = b->query->quantity.is_fraction ? 1 : INFINITY;
+    lcs_scope_count(b->query, difference);
     return (lcs_description){.count = difference.seeds,
                              .mean = lcs_estimate_within(mean, -most, most)};
 }
 
 /* Its y is NaN if there is no point. */
 static lcs_plot_point point_at(builder *b, size_t column) {
-    lcs_description found = b->plan.asked.difference
+    lcs_description found = b->asked->difference
                                 ? describe_difference(b, column)
-                                : lcs_curve_set_describe(b->plan.query, &b->blocks[Y], column);
-    lcs_estimate centre = b->plan.asked.mean ? found.mean : found.median;
+                                : lcs_curve_set_describe(b->query, &b->sets[Y], column);
+    lcs_estimate centre = b->asked->mean ? found.mean : found.median;
     const lcs_extent bands[] = {[LCS_BAND_QUARTILES] = {found.q25, found.q75},
                                 [LCS_BAND_INTERVAL] = {centre.low, centre.high},
                                 [LCS_BAND_RANGE] = {found.min, found.max},
                                 [LCS_BAND_NONE] = {NAN, NAN}};
-    lcs_band wanted =
-        b->plan.asked.difference && b->plan.asked.heat ? LCS_BAND_INTERVAL : b->plan.asked.band;
+    lcs_band wanted = b->asked->difference && b->asked->heat ? LCS_BAND_INTERVAL : b->asked->band;
     lcs_extent band =
         bands[found.count > 1 || wanted == LCS_BAND_INTERVAL ? wanted : LCS_BAND_NONE];
-    double unit = lcs_chart_unit(&b->plan.query->quantity);
+    double unit = lcs_chart_unit(&b->query->quantity);
     lcs_plot_point point = {.x = position(b, &b->plan.x, column),
                             .y = unit * centre.value,
                             .low = unit * band.low,
@@ -157,9 +151,9 @@ static lcs_plot_point point_at(builder *b, size_t column) {
     b->fewest = LCS_MIN(b->fewest, found.count);
     b->most = LCS_MAX(b->most, found.count);
     if (wanted == LCS_BAND_INTERVAL)
-        lcs_curve_set_note_too_few(b->plan.query, &b->blocks[Y], found.count, !b->plan.asked.mean);
-    point.order = b->plan.follows_size ? b->blocks[Y].sizes[column] : point.x;
-    if (b->plan.asked.heat) {
+        lcs_curve_set_note_too_few(b->query, &b->sets[Y], found.count, !b->asked->mean);
+    point.order = b->plan.follows_size ? b->sets[Y].sizes[column] : point.x;
+    if (b->asked->heat) {
         point.heat = point.y;
         point.y = isnan(point.x) ? NAN : position(b, &b->plan.up, column);
     }
@@ -167,27 +161,27 @@ static lcs_plot_point point_at(builder *b, size_t column) {
 }
 
 static lcs_status read_pair(builder *b, lcs_place pair, lcs_error *error) {
-    lcs_query *query = b->plan.query;
-    size_t count = b->plan.x.type == LCS_ALONG_VARIABLE || b->plan.asked.difference ? 2 : 1;
-    LCS_TRY(lcs_curve_set_read(query, pair, &b->blocks[Y], error));
-    if (b->plan.asked.difference) {
-        pair.learner = b->plan.asked.minus;
-        LCS_TRY(lcs_curve_set_read(query, pair, &b->blocks[SUBTRACTED], error));
+    lcs_query *query = b->query;
+    size_t count = b->plan.x.type == LCS_ALONG_VARIABLE || b->asked->difference ? 2 : 1;
+    LCS_TRY(lcs_curve_set_read(query, pair, &b->sets[Y], error));
+    if (b->asked->difference) {
+        pair.learner = b->asked->minus;
+        LCS_TRY(lcs_curve_set_read(query, pair, &b->sets[SUBTRACTED], error));
     } else if (count == 2) {
         lcs_quantity y = query->quantity;
         query->quantity = b->plan.x.quantity;
-        lcs_status status = lcs_curve_set_read(query, pair, &b->blocks[X], error);
+        lcs_status status = lcs_curve_set_read(query, pair, &b->sets[X], error);
         query->quantity = y;
         LCS_TRY(status);
     }
     if (count == 2)
-        lcs_curve_sets_pair_cells(query, b->blocks, count);
+        lcs_curve_sets_pair_cells(query, b->sets, count);
     for (size_t i = 0; i < count; i++) {
-        (b->plan.asked.difference || b->plan.asked.forecast || b->plan.asked.power_law
+        (b->asked->difference || b->asked->forecast || b->asked->power_law
              ? lcs_curve_set_by_seed
-             : lcs_curve_set_by_replicate)(query, &b->blocks[i]);
-        if (b->plan.asked.average)
-            lcs_curve_set_average(query, &b->blocks[i]);
+             : lcs_curve_set_by_replicate)(query, &b->sets[i]);
+        if (b->asked->average)
+            lcs_curve_set_average(query, &b->sets[i]);
     }
     return LCS_OK;
 }
@@ -200,29 +194,29 @@ static bool swept(const builder *b, const lcs_dimension *dimension, lcs_place pa
 /* Where a source runs at one size alone, as with `sizes: all`, lines need no size to part them. */
 static bool runs_several_sizes(const builder *b) {
     size_t count = 0;
-    for (size_t k = 0; k < b->plan.query->picked.sizes.count; k++)
-        count += !b->blocks[Y].skipped[k];
+    for (size_t k = 0; k < b->query->picked.sizes.count; k++)
+        count += !b->sets[Y].skipped[k];
     return count > 1;
 }
 
 /* Such as lambda=0, which has no C. One example stands for all. */
 static void note_if_keyless(builder *b, const lcs_dimension *dimension, lcs_place pair) {
-    lcs_query *query = b->plan.query;
+    lcs_query *query = b->query;
     int axis = dimension->type == LCS_ALONG_LEARNER_KEY;
     size_t index = axis ? pair.learner : pair.source;
     if (b->noted_keyless || !dimension->key || lcs_coordinate_applies(dimension->key, index) ||
-        lcs_curve_set_skipped(query, &b->blocks[Y]) ||
-        !(b->plan.asked.heat || shares_name(b, axis, index)))
+        lcs_curve_set_skipped(query, &b->sets[Y]) ||
+        !(b->asked->heat || shares_name(b, axis, index)))
         return;
     lcs_query_note(query, "key_absent", "%s with no %s, such as %s, are %s.",
                    axis ? "Learners" : "Sources", dimension->key->key,
                    (axis ? query->learner_names : query->source_names)[index],
-                   b->plan.asked.heat ? "left out" : "drawn as level lines");
+                   b->asked->heat ? "left out" : "drawn as level lines");
     b->noted_keyless = true;
 }
 
 static double end_of_forecast(const builder *b, double last) {
-    return isnan(b->plan.asked.forecast_at) ? LCS_USUAL_REACH * last : b->plan.asked.forecast_at;
+    return isnan(b->asked->forecast_at) ? LCS_USUAL_REACH * last : b->asked->forecast_at;
 }
 
 static double step_between(double from, double to, int step) {
@@ -231,8 +225,8 @@ static double step_between(double from, double to, int step) {
 
 /* `point` is the curve's last. */
 static void add_forecast(builder *b, lcs_plot_point point) {
-    lcs_query *query = b->plan.query;
-    lcs_curve_forecast_make(query, &b->blocks[Y], &b->forecast);
+    lcs_query *query = b->query;
+    lcs_curve_forecast_make(query, &b->sets[Y], &b->forecast);
     double last = point.x, unit = lcs_chart_unit(&query->quantity);
     double end = end_of_forecast(b, last);
     if (!b->forecast.made || end <= last) {
@@ -245,8 +239,8 @@ static void add_forecast(builder *b, lcs_plot_point point) {
         point.x = step_between(last, end, step);
         lcs_estimate at = lcs_curve_forecast_at(query, &b->forecast, point.x);
         point.y = unit * at.value;
-        point.low = b->plan.asked.band == LCS_BAND_NONE ? point.y : unit * at.low;
-        point.high = b->plan.asked.band == LCS_BAND_NONE ? point.y : unit * at.high;
+        point.low = b->asked->band == LCS_BAND_NONE ? point.y : unit * at.low;
+        point.high = b->asked->band == LCS_BAND_NONE ? point.y : unit * at.high;
         if (lcs_plot_axis_shows(&b->figure->y, point.y))
             lcs_figure_add_overlay(b->figure, LCS_OVERLAY_FORECAST, point);
     }
@@ -254,8 +248,8 @@ static void add_forecast(builder *b, lcs_plot_point point) {
 
 /* It has no band, since the law's own intervals are too narrow on real data. */
 static lcs_status add_power_law(builder *b, lcs_plot_point point, lcs_error *error) {
-    lcs_query *query = b->plan.query;
-    lcs_curve_set *set = &b->blocks[Y];
+    lcs_query *query = b->query;
+    lcs_curve_set *set = &b->sets[Y];
     lcs_power_fit fit;
     size_t notes = query->note_count;
     lcs_curve_forecast_make(query, set, &b->forecast); /* for its scale, and not for its notes */
@@ -281,23 +275,22 @@ static lcs_status add_power_law(builder *b, lcs_plot_point point, lcs_error *err
 }
 
 static void add_marks(builder *b, size_t column, lcs_plot_point point) {
-    const lcs_query *query = b->plan.query;
     size_t large_gaps = 0;
-    for (size_t i = 0; i <= (b->plan.asked.difference ? SUBTRACTED : Y); i++)
-        large_gaps += b->plan.asked.average
-                          ? lcs_curve_set_large_gaps(query, &b->blocks[i])
-                          : b->blocks[i].large_gaps[column / lcs_quantity_width(&query->quantity)];
+    for (size_t i = 0; i <= (b->asked->difference ? SUBTRACTED : Y); i++)
+        large_gaps += b->asked->average
+                          ? lcs_curve_set_large_gaps(b->query, &b->sets[i])
+                          : b->sets[i].large_gaps[column / lcs_quantity_width(&b->query->quantity)];
     if (large_gaps > 0)
         lcs_figure_add_overlay(b->figure, LCS_OVERLAY_LARGE_GAP, point);
-    if (b->plan.asked.heat && (point.low > 0 || point.high < 0))
+    if (b->asked->heat && (point.low > 0 || point.high < 0))
         lcs_figure_add_overlay(b->figure, LCS_OVERLAY_NOT_ZERO, point);
 }
 
 static lcs_status add_pair(builder *b, lcs_place pair, lcs_error *error) {
-    if (b->plan.asked.difference && pair.learner == b->plan.asked.minus)
+    if (b->asked->difference && pair.learner == b->asked->minus)
         return LCS_OK;
-    if (b->plan.asked.heat && !(swept(b, &b->plan.up, pair) && swept(b, &b->plan.x, pair))) {
-        lcs_query_note(b->plan.query, "learners_left_out",
+    if (b->asked->heat && !(swept(b, &b->plan.up, pair) && swept(b, &b->plan.x, pair))) {
+        lcs_query_note(b->query, "learners_left_out",
                        "Learners for which the key is not swept are left out.");
         return LCS_OK;
     }
@@ -308,14 +301,14 @@ static lcs_status add_pair(builder *b, lcs_place pair, lcs_error *error) {
     lcs_series series = line_of(b, pair, NAN);
     bool by_size = !b->plan.follows_size && !*b->plan.which_sizes && runs_several_sizes(b);
     lcs_plot_point last = {.panel = LCS_ABSENT};
-    for (size_t c = 0; c < lcs_curve_set_seeds(&b->blocks[Y])->columns; c++) {
-        if (by_size && c % lcs_quantity_width(&b->plan.query->quantity) == 0)
-            series = line_of(b, pair, b->blocks[Y].sizes[c]);
+    for (size_t c = 0; c < lcs_curve_set_seeds(&b->sets[Y])->columns; c++) {
+        if (by_size && c % lcs_quantity_width(&b->query->quantity) == 0)
+            series = line_of(b, pair, b->sets[Y].sizes[c]);
         lcs_plot_point point = point_at(b, c);
         series.stroke = isnan(point.x) ? LCS_STROKE_LINE : LCS_STROKE_CURVE;
         if (isnan(point.y))
             continue;
-        LCS_TRY(lcs_chart_add(b->plan.query, b->figure, panel, series, &point, error));
+        LCS_TRY(lcs_chart_add(b->query, b->figure, panel, series, &point, error));
         last = point;
         if (point.panel == LCS_ABSENT)
             continue;
@@ -324,39 +317,38 @@ static lcs_status add_pair(builder *b, lcs_place pair, lcs_error *error) {
         if (!isnan(majority))
             b->figure->majority[point.panel] = majority;
     }
-    if (b->plan.asked.forecast && last.panel != LCS_ABSENT)
+    if (b->asked->forecast && last.panel != LCS_ABSENT)
         add_forecast(b, last);
-    return b->plan.asked.power_law && last.panel != LCS_ABSENT ? add_power_law(b, last, error)
-                                                               : LCS_OK;
+    return b->asked->power_law && last.panel != LCS_ABSENT ? add_power_law(b, last, error) : LCS_OK;
 }
 
 static const char *caption(const builder *b) {
     static const char *const bands[] = {[LCS_BAND_QUARTILES] = "quartiles",
                                         [LCS_BAND_INTERVAL] = "intervals",
                                         [LCS_BAND_RANGE] = "the full range"};
-    const lcs_query *query = b->plan.query;
+    const lcs_query *query = b->query;
     lcs_text text = {0};
     if (b->most > 1) {
-        lcs_text_add(&text, b->plan.asked.mean ? "Mean of " : "Median of ");
+        lcs_text_add(&text, b->asked->mean ? "Mean of " : "Median of ");
         if (b->fewest < b->most)
             lcs_text_printf(&text, "%zu to ", b->fewest);
         lcs_text_printf(&text, "%zu %s", b->most,
-                        b->blocks[Y].over_shuffles ? "shuffles of one seed" : "seeds");
+                        b->sets[Y].over_shuffles ? "shuffles of one seed" : "seeds");
     } else {
-        lcs_text_add(&text, b->blocks[Y].stated ? "Imported means" : "One seed");
+        lcs_text_add(&text, b->sets[Y].stated ? "Imported means" : "One seed");
     }
-    bool intervals = b->plan.asked.band == LCS_BAND_INTERVAL;
-    if (b->plan.asked.band != LCS_BAND_NONE &&
-        (b->most > 1 || (intervals && (b->blocks[Y].stated || b->plan.asked.forecast)))) {
+    bool intervals = b->asked->band == LCS_BAND_INTERVAL;
+    if (b->asked->band != LCS_BAND_NONE &&
+        (b->most > 1 || (intervals && (b->sets[Y].stated || b->asked->forecast)))) {
         lcs_text_add(&text, "; bands show ");
         if (intervals)
             lcs_text_printf(&text, "%g%% ", 100 * query->level);
-        lcs_text_add(&text, bands[b->plan.asked.band]);
+        lcs_text_add(&text, bands[b->asked->band]);
         lcs_text_add(&text, intervals ? lcs_scope_phrase(query) : "");
-    } else if (b->plan.asked.difference && b->plan.asked.heat) {
+    } else if (b->asked->difference && b->asked->heat) {
         lcs_text_printf(&text, "; %g%% intervals%s", 100 * query->level, lcs_scope_phrase(query));
     }
-    if (b->plan.asked.difference && (intervals || b->plan.asked.heat))
+    if (b->asked->difference && (intervals || b->asked->heat))
         lcs_text_add(&text, ", each on its own");
     if (b->figure->short_titles && *b->plan.which_sizes)
         lcs_text_printf(&text, ";%s", b->plan.which_sizes + 1);
@@ -366,30 +358,30 @@ static const char *caption(const builder *b) {
 }
 
 static lcs_status add_variable(builder *b, lcs_text *label, lcs_error *error) {
-    lcs_query *query = b->plan.query;
+    lcs_query *query = b->query;
     query->quantity.apart = b->plan.x.type == LCS_ALONG_ENTRY;
-    if (lcs_quantity_width(&query->quantity) > 1 && b->plan.asked.y_count > 1)
-        return LCS_FAIL(error, LCS_BAD_INPUT, "--x %s takes one variable", b->plan.asked.x);
+    if (lcs_quantity_width(&query->quantity) > 1 && b->asked->y_count > 1)
+        return LCS_FAIL(error, LCS_BAD_INPUT, "--x %s takes one variable", b->asked->x);
     lcs_text_printf(label, "%s%s", label->length ? ", " : "", query->quantity.title);
-    if (b->plan.asked.difference)
-        lcs_text_printf(label, " minus that of %s", query->learner_names[b->plan.asked.minus]);
+    if (b->asked->difference)
+        lcs_text_printf(label, " minus that of %s", query->learner_names[b->asked->minus]);
     size_t notes = query->note_count;
-    if (b->plan.asked.forecast || b->plan.asked.power_law)
+    if (b->asked->forecast || b->asked->power_law)
         LCS_TRY(lcs_curve_forecast_create(query, &b->forecast, error));
-    query->note_count = b->plan.asked.forecast ? query->note_count : notes;
-    LCS_TRY(lcs_curve_set_create(query, &b->blocks[Y], error));
-    if (b->plan.x.type == LCS_ALONG_VARIABLE || b->plan.asked.difference)
-        LCS_TRY(lcs_curve_set_create(query, &b->blocks[X], error));
+    query->note_count = b->asked->forecast ? query->note_count : notes;
+    LCS_TRY(lcs_curve_set_create(query, &b->sets[Y], error));
+    if (b->plan.x.type == LCS_ALONG_VARIABLE || b->asked->difference)
+        LCS_TRY(lcs_curve_set_create(query, &b->sets[X], error));
     for (size_t pair = 0; pair < lcs_query_pairs(query); pair++)
         LCS_TRY(add_pair(b, lcs_query_pair(query, pair), error));
     return LCS_OK;
 }
 
 static lcs_status use_variable(const builder *b, size_t index, lcs_error *error) {
-    lcs_query *query = b->plan.query;
-    if (b->plan.asked.y_count == 0)
+    lcs_query *query = b->query;
+    if (b->asked->y_count == 0)
         return LCS_OK;
-    return lcs_quantity_find(query->catalog, b->plan.asked.y[index], query->quantity.combine,
+    return lcs_quantity_find(query->catalog, b->asked->y[index], query->quantity.combine,
                              query->pool, &query->quantity, error);
 }
 
@@ -425,7 +417,11 @@ static void suit_axis_to_regression(lcs_query *query, lcs_figure *figure) {
 }
 
 lcs_status lcs_chart_make(lcs_query *query, lcs_chart chart, lcs_figure *figure, lcs_error *error) {
-    builder b = {.plan = {.query = query, .asked = chart}, .figure = figure, .fewest = SIZE_MAX};
+    builder b = {.plan = {.query = query, .asked = chart},
+                 .query = query,
+                 .asked = &b.plan.asked,
+                 .figure = figure,
+                 .fewest = SIZE_MAX};
     figure->short_titles |= query->picked.sources.count > LCS_MANY_PANELS;
     LCS_TRY(use_variable(&b, 0, error));
     LCS_TRY(lcs_chart_plan_make(&b.plan, figure, error));

@@ -40,44 +40,31 @@ const char *lcs_source_classes(const lcs_catalog *catalog, size_t source, lcs_po
     return kept ? kept : "";
 }
 
-typedef struct {
-    double largest_size, least_error;
-} cell_survey;
-
-/* Of each learner's first curve. */
-static lcs_status survey_cells(lcs_result *result, size_t source, lcs_pool *pool, bool *has_size,
-                               cell_survey *found, lcs_error *error) {
+/* Goes by each learner's first curve. The file has at least as many rows as were trained on. The
+ * rarer class is seldom smaller than the best learner's error, since always naming the other class
+ * would then beat them all. */
+static lcs_status consult_cells(lcs_result *result, size_t source, lcs_pool *scratch,
+                                lcs_sampling *sampling, lcs_error *error) {
     const lcs_catalog *catalog = lcs_result_catalog(result);
-    *found = (cell_survey){NAN, NAN};
+    double largest_size = NAN, least_error = NAN;
     lcs_cells cells;
-    LCS_TRY(lcs_cells_create(catalog, catalog->sizes.count, pool, &cells, error));
+    LCS_TRY(lcs_cells_create(catalog, catalog->sizes.count, scratch, &cells, error));
     for (size_t learner = 0; learner < catalog->learners.count; learner++) {
         size_t first = lcs_catalog_cell(catalog, (lcs_place){.source = source, .learner = learner});
         LCS_TRY(lcs_result_read(result, first, cells.capacity, &cells, error));
         for (size_t k = 0; k < cells.count; k++) {
-            has_size[k] |= cells.status[k] != LCS_CELL_SKIPPED;
-            if (has_size[k])
-                found->largest_size = fmax(found->largest_size, (double)catalog->sizes.values[k]);
-            found->least_error = fmin(found->least_error, 1 - cells.values[LCS_ACCURACY][k]);
+            sampling->has_size[k] |= cells.status[k] != LCS_CELL_SKIPPED;
+            if (sampling->has_size[k])
+                largest_size = fmax(largest_size, (double)catalog->sizes.values[k]);
+            least_error = fmin(least_error, 1 - cells.values[LCS_ACCURACY][k]);
         }
     }
-    return LCS_OK;
-}
-
-/* The file has at least as many rows as were trained on. The rarer class is seldom smaller than the
- * best learner's error, since always naming the other class would then beat them all. */
-static lcs_status consult_cells(lcs_result *result, size_t source, lcs_sampling *sampling,
-                                lcs_error *error) {
-    lcs_pool pool = {0};
-    cell_survey survey;
-    lcs_status status = survey_cells(result, source, &pool, sampling->has_size, &survey, error);
-    lcs_pool_free(&pool);
     if (isnan(sampling->train_rows))
-        sampling->train_rows = survey.largest_size;
+        sampling->train_rows = largest_size;
     sampling->rare_share_guessed = isnan(sampling->rare_share);
     if (sampling->rare_share_guessed)
-        sampling->rare_share = survey.least_error > 0.5 ? 0.5 : survey.least_error;
-    return status;
+        sampling->rare_share = least_error > 0.5 ? 0.5 : least_error;
+    return LCS_OK;
 }
 
 lcs_status lcs_sampling_find(lcs_result *result, size_t source, lcs_pool *pool,
@@ -109,7 +96,10 @@ lcs_status lcs_sampling_find(lcs_result *result, size_t source, lcs_pool *pool,
     sampling->stratified = !strcmp(lcs_axis_text(&catalog->sources, source, "stratify"), "true");
     sampling->has_size = LCS_NEW(pool, bool, catalog->sizes.count);
     LCS_TRY(lcs_pool_check(pool, error));
-    return consult_cells(result, source, sampling, error);
+    lcs_pool scratch = {0};
+    lcs_status status = consult_cells(result, source, &scratch, sampling, error);
+    lcs_pool_free(&scratch);
+    return status;
 }
 
 lcs_design lcs_sampling_design(const lcs_sampling *sampling, const lcs_quantity *quantity) {
