@@ -46,8 +46,7 @@ bool lcs_cholesky(double *matrix, size_t order, size_t stride) {
 void lcs_cholesky_solve(double *lower, size_t order, size_t stride, double *x, size_t sides) {
     if (sides == 1) {
         const lcs_factor factor = {.count = order, .capacity = stride, .lower = lower};
-        lcs_factor_forward(&factor, x);
-        lcs_factor_backward(&factor, x);
+        lcs_factor_solve(&factor, x);
         return;
     }
     const double one = 1;

@@ -39,6 +39,11 @@ void lcs_factor_remove(lcs_factor *factor, size_t place);
 void lcs_factor_forward(const lcs_factor *factor, double *x);
 void lcs_factor_backward(const lcs_factor *factor, double *x);
 
+static inline void lcs_factor_solve(const lcs_factor *factor, double *x) {
+    lcs_factor_forward(factor, x);
+    lcs_factor_backward(factor, x);
+}
+
 /* Between forward and backward, makes the solution of K x + t c = r meet c.x = target, and returns
  * t. */
 double lcs_factor_constrain(const lcs_factor *factor, double *x, double target);

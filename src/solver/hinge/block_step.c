@@ -37,8 +37,7 @@ static void enter(lcs_block_step *block, const lcs_exact *exact, size_t place, c
 static bool advance(lcs_block_step *block, const lcs_exact *exact) {
     size_t count = block->factor.count, blocking = count;
     memcpy(block->step, block->slope, count * sizeof *block->step);
-    lcs_factor_forward(&block->factor, block->step);
-    lcs_factor_backward(&block->factor, block->step);
+    lcs_factor_solve(&block->factor, block->step);
     double length = 1;
     for (size_t k = 0; k < count; k++) {
         double alpha = block->alpha[block->moving[k]], reached = alpha + length * block->step[k];

@@ -139,8 +139,7 @@ static lcs_status newton(lasso *run, lcs_error *error) {
         LCS_TRY(lcs_control_check(run->exact.control, error));
         size_t count = run->factor.count, first = count;
         memcpy(run->step, run->slopes, count * sizeof *run->step);
-        lcs_factor_forward(&run->factor, run->step);
-        lcs_factor_backward(&run->factor, run->step);
+        lcs_factor_solve(&run->factor, run->step);
         double length = 1;
         for (size_t k = 0; k < count; k++) {
             double own = w[run->members[k]];
