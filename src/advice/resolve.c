@@ -107,6 +107,19 @@ static lcs_status judge_rows(lcs_dataset *dataset, const char *test, const lcs_c
     return lcs_pool_check(scratch, error);
 }
 
+/* Nothing else in the file says which mark these columns have, or it says the other. */
+static void find_marks_by_sizes(const lcs_schema *schema, lcs_notes *findings) {
+    int usual = schema->decimal_mark ? schema->decimal_mark : schema->separator == ';' ? ',' : '.';
+    for (const lcs_data_column *c = schema->columns; c < schema->columns + schema->column_count;
+         c++)
+        if (c->likely_mark && c->likely_mark != usual && !c->notation &&
+            lcs_column_is_numeric(schema, c))
+            lcs_notes_add(findings, (lcs_message){LCS_NOTE, "thousands_found", .column = c->name},
+                          "in '%s', a number such as 1%c200 is read as 1200, since the others are "
+                          "whole hundreds; set decimal if that is wrong",
+                          c->name, usual);
+}
+
 lcs_status lcs_resolve_and_read(const char *train, const char *test, const lcs_config *keys,
                                 lcs_dataset *dataset, lcs_notes *findings, const char **plain_label,
                                 lcs_error *error) {
@@ -123,11 +136,13 @@ lcs_status lcs_resolve_and_read(const char *train, const char *test, const lcs_c
     lcs_pool_free(&scratch);
     if (status == LCS_OK)
         status = lcs_findings_apply(findings, &chosen, &dataset->pool, error);
-    bool is_sparse = frame.sparse;
+    bool is_sparse = frame.sparse, mark_is_given = frame.given_mark;
     if (lcs_key_is_auto(keys, "missing"))
         dataset->schema.missing = LCS_MISSING_IMPUTE;
     if (status == LCS_OK)
         status = lcs_dataset_from_frame(&frame, test, &chosen, dataset, error);
+    if (status == LCS_OK && !mark_is_given)
+        find_marks_by_sizes(&dataset->schema, findings);
     if (status == LCS_OK)
         status = judge_rows(dataset, test, keys, is_sparse, findings, &scratch, error);
     lcs_pool_free(&scratch);

@@ -170,10 +170,22 @@ void lcs_catalog_upgrade(lcs_catalog *catalog, const char *const *class_counts, 
     }
 }
 
+/* Before there were findings, such columns were read as fractions. */
+static double columns_of_thousands(const lcs_catalog *catalog, size_t source) {
+    const char *json = catalog->task[LCS_TASK_FINDINGS][source];
+    lcs_notes findings = {0};
+    double count = *json && lcs_notes_read(json, &findings, &(lcs_error){0}) ? NAN : 0;
+    for (size_t k = 0; k < findings.count; k++)
+        count += strcmp(findings.of[k].code, "thousands_found") == 0;
+    lcs_notes_free(&findings);
+    return count;
+}
+
 /* Figures that tell how a source's file was read. NaN where the catalog does not say. */
 static double reading(const lcs_catalog *catalog, size_t source, size_t figure, const char **what) {
-    static const char *const names[] = {"classes", "training rows (or groups)",
-                                        "test rows (or groups)", "test rows", "features"};
+    static const char *const names[] = {
+        "classes",  "training rows (or groups)",  "test rows (or groups)", "test rows",
+        "features", "column(s) read as thousands"};
     lcs_census census = catalog->census[source];
     if (figure >= LCS_LENGTH(names)) {
         size_t k = figure - LCS_LENGTH(names);
@@ -186,7 +198,8 @@ static double reading(const lcs_catalog *catalog, size_t source, size_t figure, 
                               catalog->facts[LCS_FACT_TRAIN_UNITS][source],
                               catalog->facts[LCS_FACT_TEST_UNITS][source],
                               (double)catalog->test_rows[source * catalog->learners.count],
-                              counts_features ? (double)catalog->features[source] : NAN};
+                              counts_features ? (double)catalog->features[source] : NAN,
+                              columns_of_thousands(catalog, source)};
     *what = names[figure];
     return figures[figure];
 }

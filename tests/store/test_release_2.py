@@ -110,9 +110,10 @@ def test_its_models_predict_the_same(model):
 @pytest.mark.parametrize("name, cause", [
     ("cases", "has 4 classes, but had 2"), ("accents", "has 3 classes, but had 4"),
     ("hashes", "has 30 training rows (or groups), but had 27"),
-    ("levels", "has 4 features, but had 5")])
+    ("levels", "has 4 features, but had 5"),
+    ("thousands", "has 1 column(s) read as thousands, but had 0")])
 def test_cells_of_a_file_that_it_read_otherwise_are_not_mixed_with_new_ones(name, cause):
-    shutil.unpack_archive("readings.tar")
+    shutil.unpack_archive("thousands.tar" if name == "thousands" else "readings.tar")
     old = Path(f"{name}.hdf5")
     before = old.read_bytes()
     assert cause in lcsweep("run", f"{name}.yaml", "-o", old, "--set", "seeds=3", status=2).stderr
@@ -121,6 +122,13 @@ def test_cells_of_a_file_that_it_read_otherwise_are_not_mixed_with_new_ones(name
         assert cause in lcsweep("merge", *inputs, "-o", "both.h5", status=2).stderr
     assert cause in lcsweep("merge", "new.h5", "-o", old, status=2).stderr
     assert old.read_bytes() == before and csv_rows("summary", old, "--csv")
+
+
+def test_thousands_that_another_column_proves_were_read_alike_and_continue():
+    shutil.unpack_archive("thousands.tar")
+    for output in "proved.hdf5", "new.h5":
+        lcsweep("run", "proved.yaml", "-o", output, "--set", "seeds=3")
+    np.testing.assert_array_equal(load("proved.hdf5").accuracy, load("new.h5").accuracy)
 
 
 @pytest.mark.parametrize("name, features", [("gaps", 6), ("wider", 2)])
