@@ -28,14 +28,11 @@
         .name = "statistic", .value = "WHICH",                                                     \
         .help = "what to take over seeds: median (the default) or mean"                            \
     }
-#define LCS_LEVEL_OPTION(needed)                                                                   \
-    {                                                                                              \
-        .name = "level", .value = "P", .needs = (needed),                                          \
-        .help = "the confidence of intervals and tests (0.95)"                                     \
-    }
-#define LCS_INTERVAL_OPTIONS(needed)                                                               \
-    LCS_LEVEL_OPTION(needed), {                                                                    \
-        .name = "this-file", .needs = (needed),                                                    \
+#define LCS_LEVEL_OPTION                                                                           \
+    { .name = "level", .value = "P", .help = "the confidence of intervals and tests (0.95)" }
+#define LCS_INTERVAL_OPTIONS                                                                       \
+    LCS_LEVEL_OPTION, {                                                                            \
+        .name = "this-file",                                                                       \
         .help =                                                                                    \
             "on a file source, cover only the luck of the split, and not that of the file's rows"  \
     }

@@ -13,8 +13,7 @@ typedef struct {
     const char *value; /* what the help calls its value; NULL for a switch */
     bool takes_answer; /* a flag that may be followed by =false */
     bool required, repeats;
-    /* Lists of options. It has an effect only beside one of the first, and beside none of the
-     * second. */
+    /* Lists of options. It must come with one of the first, and with none of the second. */
     const char *needs, *excludes;
     const char *help;
 } lcs_option;
@@ -22,10 +21,10 @@ typedef struct {
 #define LCS_CSV_OPTION                                                                             \
     {.name = "csv", .help = "write CSV instead of a table"},                                       \
         {.name = "latex", .excludes = "csv", .help = "write the table in LaTeX"},                  \
-        LCS_VERBATIM_OPTION("csv")
-#define LCS_VERBATIM_OPTION(needed)                                                                \
+        LCS_VERBATIM_OPTION
+#define LCS_VERBATIM_OPTION                                                                        \
     {                                                                                              \
-        .name = "verbatim", .needs = (needed),                                                     \
+        .name = "verbatim",                                                                        \
         .help = "in CSV, put no apostrophe before text that starts like a formula"                 \
     }
 

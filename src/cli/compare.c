@@ -52,7 +52,7 @@ const lcs_command lcs_compare_command = {
              .help = "give the size from which one side is ahead"},
             LCS_VARIABLE_OPTION,
             LCS_COMBINE_OPTION,
-            LCS_INTERVAL_OPTIONS(NULL),
+            LCS_INTERVAL_OPTIONS,
             LCS_CSV_OPTION,
             {0}},
     .analyse = compare};

@@ -37,11 +37,10 @@ const lcs_command lcs_dips_command = {
              .help = "count steps between neighbouring sizes that are "
                      "larger than this fraction (0.04); for rmse, mse and mae, of the last value"},
             {.name = "shares",
-             .excludes = "statistic,jump",
              .help = "give only the share of each learner's curves that have each shape"},
             LCS_VARIABLE_OPTION,
             LCS_COMBINE_OPTION,
-            LCS_INTERVAL_OPTIONS(NULL),
+            LCS_INTERVAL_OPTIONS,
             LCS_CSV_OPTION,
             {0}},
     .analyse = find_dips};

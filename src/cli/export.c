@@ -32,6 +32,7 @@ const lcs_command lcs_export_command = {
              .excludes = "variable",
              .help = "write a row for each cell and test row, if record has predictions"},
             {.name = "csv", .help = "write CSV, as it does anyway"},
-            LCS_VERBATIM_OPTION(NULL),
+            LCS_VERBATIM_OPTION,
+            {.name = "this-file", .help = "has no effect, as cells have no intervals"},
             {0}},
     .analyse = export};

@@ -64,7 +64,7 @@ const lcs_command lcs_fit_command = {
              .help = "the size at which this share of training sets reach it, as in 0.8"},
             LCS_VARIABLE_OPTION,
             LCS_COMBINE_OPTION,
-            LCS_INTERVAL_OPTIONS(NULL),
+            LCS_INTERVAL_OPTIONS,
             LCS_CSV_OPTION,
             {0}},
     .analyse = fit};

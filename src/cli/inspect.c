@@ -58,8 +58,8 @@ const lcs_command lcs_inspect_command = {
              .value = "OUT",
              .help = "with two or three features, draw the rows and boundaries to an .svg, .png or "
                      ".pdf file"},
-            {.name = "title", .needs = "output", .value = "TEXT", .help = "above the picture"},
-            {.name = "caption", .needs = "output", .value = "TEXT", .help = "below it"},
+            {.name = "title", .value = "TEXT", .help = "above the picture"},
+            {.name = "caption", .value = "TEXT", .help = "below it"},
             {.name = "run-code",
              .help = "refit python learners too, which runs the code that FILE names"},
             LCS_CSV_OPTION,

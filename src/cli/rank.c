@@ -65,7 +65,7 @@ const lcs_command lcs_rank_command = {
              .help = "ranks (the default), the tests of pairs, or the sources that count"},
             LCS_VARIABLE_OPTION,
             LCS_COMBINE_OPTION,
-            LCS_LEVEL_OPTION(NULL),
+            LCS_LEVEL_OPTION,
             LCS_CSV_OPTION,
             {0}},
     .analyse = rank};

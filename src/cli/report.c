@@ -49,6 +49,6 @@ const lcs_command lcs_report_command = {
                                      .value = "LEARNER",
                                      .help = "what the others are compared with (the first that "
                                              "learns, and whose strength is not swept)"},
-                                    LCS_INTERVAL_OPTIONS(NULL),
+                                    LCS_INTERVAL_OPTIONS,
                                     {0}},
     .analyse = report};

@@ -82,13 +82,10 @@ def test_init_fits_the_sweep_to_a_data_file():
 
 
 @pytest.mark.parametrize("command, key", [
-    ("summary out.h5 --this-file", "this-file"), ("summary out.h5 --csv --latex", "latex"),
-    ("summary out.h5 --troubles --variable auc", "troubles"), ("list --verbatim", "verbatim"),
-    ("dips out.h5 --shares --jump 0.1", "shares"), ("compare out.h5 a b --by-size", "by-size"),
-    ("plot out.h5 --csv --level 0.9", "level"), ("plot out.h5 --csv --width 3in", "width"),
-    ("plot out.h5 --csv --heat C --band range", "heat"), ("inspect out.h5 --title t", "title"),
-    ("generate fixed4 --size 5 --test-rows --shuffle 1", "test-rows"),
-    ("export out.h5 --this-file", None)])
-def test_an_option_that_would_have_no_effect_is_refused(command, key):
+    ("summary out.h5 --csv --latex", "latex"), ("summary out.h5 --troubles --by-size", "troubles"),
+    ("compare out.h5 a b --by-size", "by-size"), ("fit out.h5 --assurance 0.8", "assurance"),
+    ("plot out.h5 --csv --heat C --band range", "heat"),
+    ("generate fixed4 --size 5 --test-rows --shuffle 1", "test-rows")])
+def test_options_that_do_not_go_together_are_refused(command, key):
     error = error_of(*command.split())
     assert (error["code"], error.get("key")) == ("usage", key)

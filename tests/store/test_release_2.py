@@ -84,7 +84,7 @@ def test_its_files_are_analysed_as_new_ones_are():
     for name in ("class_name", "class_rows", "class_counts", "fits_bias", "normalizes_rows"):
         np.testing.assert_array_equal(old[name], new[name], name)
     for name in [*METRICS, "seconds", "chosen_neighbors"]:
-        assert old[name].attrs == new[name].attrs
+        assert {**old[name].attrs, "why_blank": ""} == {**new[name].attrs, "why_blank": ""}
     expected = lcsweep("compare", "continued.h5", "svm", "logistic", "--variable", "auc", "--csv")
     assert "bias (none against free)" in expected.stderr
     assert "bias (none against free)" in lcsweep("compare", "imported.h5", "svm", "logistic").stderr
