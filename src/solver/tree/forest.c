@@ -51,9 +51,10 @@ static size_t number_classes(grower *self) {
     size_t count = 0;
     for (size_t i = 0; i < s->count && count < self->problem->classes; i++) {
         uint16_t own = self->by_row.classes[s->rows[i]];
-        self->class_of[count] = own;
-        count += !self->number_of[own];
-        self->number_of[own] = self->number_of[own] ? self->number_of[own] : (uint16_t)count;
+        if (self->number_of[own])
+            continue;
+        self->class_of[count++] = own;
+        self->number_of[own] = (uint16_t)count;
     }
     return count;
 }
