@@ -7,6 +7,7 @@ import pytest
 import scipy.sparse
 import scipy.stats
 from sklearn import metrics
+from sklearn.dummy import DummyClassifier
 from sklearn.naive_bayes import GaussianNB
 
 from driver import PROGRAM, ROOT
@@ -88,3 +89,29 @@ def test_own_scores_get_no_test_where_the_seeds_hide_their_luck(lead, stratify):
 def test_mistakes_are_named(keys, cause):
     with pytest.raises(lcsweep.Error, match=cause):
         lcsweep.learning_curve("lda", X, Y, **SMALL, **keys)
+
+
+@pytest.mark.parametrize("labels, weights", [
+    (["cat", "dog", "dog", "dog"], None), (["high", "low", "high", "low"], None),
+    (list("abcd"), [0, 1, 1, 1]), (list("abcd"), [0, 0, 1, 1]),
+    ([1.0, 2.0, 3.0, 1e6], [1, 0, 1, 1])])
+def test_labels_stay_with_their_rows_whichever_classes_the_program_keeps(labels, weights):
+    kind = np.arange(400) % 4
+    y, rows = np.array(labels)[kind], X + np.eye(4)[kind, :3]
+    results = lcsweep.learning_curve(
+        "lda", rows, y, sample_weight=weights and np.array(weights)[kind], sizes=[100], seeds=1,
+        record=["log_loss"], scoring={"nll": metrics.log_loss}, progress=False)
+    said, cell = results.predictions(), results.export().iloc[0]
+    assert said.label.tolist() == y[said.row - 1].tolist()
+    own = [row[f"probability_{row.label}"] for _, row in said.iterrows()]
+    assert [-np.log(own).mean(), cell.nll] == pytest.approx([cell.log_loss] * 2, rel=1e-5)
+
+
+@pytest.mark.parametrize("keys", [{"sample_weight": np.arange(400) % 3 > 0}, {"missing": "drop"}])
+def test_an_estimator_gets_its_own_labels_when_a_class_is_left_out(keys):
+    y = np.array(list("abc"))[np.arange(400) % 3]
+    rows = np.where((y[:, None] == "a") & ("missing" in keys), np.nan, X)
+    said = lcsweep.learning_curve(DummyClassifier(strategy="constant", constant="b"), rows, y,
+                                  **keys, sizes=[50], seeds=1, record=["predictions"],
+                                  progress=False).predictions()
+    assert set(said.prediction) == {"b"} and said.label.tolist() == y[said.row - 1].tolist()

@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import tempfile
 from pathlib import Path
-from typing import Any, Mapping, NamedTuple
+from typing import Any, Mapping, NamedTuple, Sequence
 
 from ._program import as_line, call, tell
 
@@ -14,10 +14,17 @@ class Origin(NamedTuple):
     """What a result file cannot say of the user's data."""
 
     labels: Any = None  # of each class
+    names: Sequence[str] = ()  # that the program was given for them
     index: Any = None  # of the rows that are tested on
 
+    def labels_of(self, names: Sequence[str]) -> Any:
+        """The program has an order of its own, and lacks a class whose rows were all left out."""
+        place = {name: k for k, name in enumerate(self.names)}
+        return self.labels[[place[name] for name in names]]
 
-def read_predictions(path: Path, origin: Origin, options: Mapping[str, Any]) -> Any:
+
+def read_predictions(path: Path, origin: Origin, options: Mapping[str, Any]) -> tuple[Any, Any]:
+    """The table, and the user's labels in the order of its columns, or None."""
     import pandas
     with tempfile.TemporaryFile() as file:  # the text is far larger than the table
         records = call("export", [path], dict(options, predictions=True, verbatim=True), file)[1]
@@ -31,12 +38,13 @@ def read_predictions(path: Path, origin: Origin, options: Mapping[str, Any]) -> 
     table.attrs["notes"] = list(map(as_line, records))
     for note in table.attrs["notes"]:
         tell(note)
-    if origin.labels is not None and names:
+    labels = origin.labels_of(names) if origin.labels is not None and names else None
+    if labels is not None:
         for column in "label", "prediction":
-            table[column] = origin.labels[pandas.Index(names).get_indexer(table[column])]
+            table[column] = labels[pandas.Index(names).get_indexer(table[column])]
         table.rename(inplace=True, columns={
             f"{prefix}{name}": f"{prefix}{label}" for prefix in (PROBABILITY, "score_")
-            for name, label in zip(names, origin.labels)})
+            for name, label in zip(names, labels)})
     if origin.index is not None:
         table.index = origin.index[table["row"].to_numpy(int) - 1]
-    return table
+    return table, labels

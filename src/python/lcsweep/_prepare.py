@@ -106,6 +106,14 @@ def settle_task(y: Any, targets: Any, blocks: list[dict[str, Any]], positive: An
     return task or ("classification" if few or targets is None else None)
 
 
+def kept_classes(arrays: dict[str, Any], classes: Any, keys: Mapping[str, Any]) -> Any:
+    """The program numbers only the classes that have a row which it does not leave out."""
+    kept = np.ones(len(classes), bool) & (arrays.get("weight", 1) != 0)
+    if keys.get("missing") == "drop" and "X" in arrays:
+        kept &= ~np.isnan(arrays["X"]).any(axis=1)
+    return np.unique(classes[kept])
+
+
 def prepare(folder: Path, output: PathLike | None, learners: Any, X: Any, y: Any, /, *, sizes: Any,
             seeds: Any, groups: Any, sample_weight: Any = None, shuffles: Any = 1,
             record: Any = None, positive: Any = None, test: Any = None,
@@ -145,6 +153,9 @@ def prepare(folder: Path, output: PathLike | None, learners: Any, X: Any, y: Any
         arrays["group"] = number_values(data.groups, "groups", shape[0])[1]
     if data.weights is not None:
         arrays["weight"] = np.asarray(data.weights, np.float64)
+    origin = Origin(labels, names, index)
+    if labels is not None and len(kept := kept_classes(arrays, classes, keys)) > 1:
+        labels, names = labels[kept], [names[k] for k in kept]
 
     class_keys: dict[str, Any] = {} if labels is None else {"positive": names[1]} \
         if len(labels) == 2 else {"many_classes": True}
@@ -203,4 +214,4 @@ def prepare(folder: Path, output: PathLike | None, learners: Any, X: Any, y: Any
         row, place = np.argwhere(np.isnan(rows))[0]
         terms[FIRST_GAP] = f"column {given_form.names[place]!r} in row {data.X.index[row]}"
     path = save_sweep({**sweep, "record": record} if record else sweep, folder)
-    return path, terms, Origin(labels, index)
+    return path, terms, origin

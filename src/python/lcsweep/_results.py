@@ -83,9 +83,10 @@ class Results:
         cells = call("export", [self.path], {"verbatim": True})[0]
         folder = Path(tempfile.mkdtemp(prefix="lcsweep-"))
         weakref.finalize(self, shutil.rmtree, folder, True)
-        self._own = OwnScores(scoring, self.predictions(),
+        rows, labels = read_predictions(self.path, self._origin, {})
+        self._own = OwnScores(scoring, rows,
                               pandas.read_csv(io.StringIO(cells), dtype=str, keep_default_na=False),
-                              self._origin.labels, weighted, folder)
+                              labels, weighted, folder)
 
     def _route(self, command: str, options: dict[str, Any]) -> tuple[Path, dict[str, Any]]:
         """The file that holds the variable asked for, and the options to ask it with."""
@@ -153,7 +154,7 @@ class Results:
     def predictions(self, **options: Any) -> pandas.DataFrame:
         """A row for each cell and test row, if `record` had "predictions". From `learning_curve`,
         it has the labels of y, and the index of X or of the test set."""
-        return read_predictions(self.path, self._origin, options)
+        return read_predictions(self.path, self._origin, options)[0]
 
     def status(self) -> pandas.DataFrame:
         """One row that counts the finished, failed and pending cells."""

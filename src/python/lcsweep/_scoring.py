@@ -99,7 +99,6 @@ class OwnScores:
         """`cells` is the table of `export`, as text."""
         import pandas
         rows = rows.reset_index(drop=True)
-        labels = labels if any(name.startswith(PROBABILITY) for name in rows) else None
         values: dict[Any, list[float]] = {}
         ideal: dict[Any, list[float]] = {}
         for cell, own in rows.groupby(CELL):
