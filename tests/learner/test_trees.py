@@ -107,6 +107,17 @@ def test_forests_score_as_scikit_learns_do(classes):
             (ours.var(ddof=1) + np.var(expected, ddof=1)) / 10)
 
 
+def test_random_thresholds_are_uniform_and_equal_columns_are_taken_equally_often():
+    """Of the rows 0, 1 and 4, a stump sets the first apart a quarter of the time. A row that is far
+    out in one column alone goes with the last only when that column is taken."""
+    x = np.repeat([[0.], [1], [4]], 11, axis=1)
+    train(save("train.csv", x, [0, 10, 20]), "-o", "model.json", *options(0), "--keep", "*",
+          learner="extra-trees trees=4000 max_depth=1")
+    found = predictions(save("test.csv", [x[0], *(9 * np.eye(11))], np.zeros(12)), 0)[:, 0]
+    assert found[0] == pytest.approx(0.25 * 0 + 0.75 * 5, abs=4 * 2.2 / 4000 ** 0.5)
+    np.testing.assert_allclose(found[1:] - found[0], 15 / 11, atol=4 * 4.4 / 4000 ** 0.5)
+
+
 def scores(columns, learners, size, classes=2):
     source = {"kind": "file", "train": write_columns(columns), "task": options(classes)[1],
               "missing": "impute", **({"onehot": "town"} if "town" in columns else {})}
@@ -155,8 +166,9 @@ def test_sparse_columns_give_the_bits_of_dense_ones(classes):
     x = rng.integers(-4, 5, size=(500, 140)) * (rng.random((500, 140)) < 0.04)
     y = x[:, :60].sum(axis=1) % classes if classes else x[:, :60].sum(axis=1)
     x = np.where(rng.random(x.shape) < 0.002, np.nan, x)
-    learners = ["tree", "forest trees=4", "forest trees=4 min_leaf=3", "extra-trees trees=4",
-                "extra-trees trees=4 min_leaf=3", "boosting rounds=5 min_leaf=3"]
+    learners = ["tree", "forest trees=4", "forest trees=4 min_leaf=3",
+                "extra-trees trees=4 max_features=100", "extra-trees trees=4 min_leaf=3",
+                "boosting rounds=5 min_leaf=3"]
     sparse, dense = (run_sweep({"sources": [{"kind": "file", "train": save("t.csv", x + shift, y),
                                              "task": options(classes)[1], "missing": "impute"}],
                                 "learners": learners, "sizes": [375], "seeds": 1,

@@ -291,7 +291,7 @@ static void bring_near(grower *self, branch *at) {
         const lcs_ranked_column column = far.columns[j];
         uint32_t *ranks = self->near_ranks + j * NEAR_ROWS;
         for (size_t i = 0; i < at->count; i++)
-            ranks[i] = column.narrow ? column.narrow[rows[i]] : column.wide[rows[i]];
+            ranks[i] = lcs_rank_at(&column, rows[i]);
         near.columns[j] = column;
         near.columns[j].narrow = NULL;
         near.columns[j].wide = ranks;
@@ -319,7 +319,7 @@ static lcs_status grow_tree(grower *self, size_t number, lcs_tree *tree, lcs_err
                 bring_near(self, &at);
             self->search.ranks.of = self->by_row.columns;
         }
-        if (grown % NODES_A_LOOK == 0)
+        if (grown % NODES_A_LOOK == 0 || at.count > NEAR_ROWS)
             LCS_TRY(lcs_control_check(problem->control, error));
         LCS_TRY(grow_node(self, at, &left, error));
         if (left == 0)
@@ -389,12 +389,18 @@ static row_facts make_facts(size_t rows, size_t classes, lcs_ranked_column *colu
                        columns};
 }
 
+static bool tries_abreast(const lcs_forest_settings *settings, size_t features) {
+    return settings->thresholds == 1 && settings->tries >= features && settings->min_leaf == 1;
+}
+
 static lcs_status grow_in(lcs_pool *pool, const lcs_problem *problem,
                           const lcs_forest_settings *settings, lcs_tree *trees, bool *errs,
                           lcs_error *error) {
     size_t rows = problem->rows.count, classes = problem->classes;
     lcs_ranked_columns ranks;
     LCS_TRY(lcs_rank_columns(problem, pool, &ranks, error));
+    if (tries_abreast(settings, problem->rows.features))
+        lcs_put_abreast(&ranks, rows, pool);
     grower self = {problem,
                    settings,
                    {.ranks = ranks,
@@ -412,7 +418,8 @@ static lcs_status grow_in(lcs_pool *pool, const lcs_problem *problem,
                    .nodes = LCS_NEW(pool, lcs_tree_node, 2 * rows)};
     make_room(&self.search, rows, classes, pool);
     /* A copy takes every column, and spares the tries of about ten levels. */
-    if (rows >= FAR_ROWS && !ranks.any_sparse && ranks.count <= 10 * settings->tries) {
+    if (rows >= FAR_ROWS && !ranks.any_sparse && !ranks.abreast.count &&
+        ranks.count <= 10 * settings->tries) {
         self.near =
             make_facts(NEAR_ROWS, classes, LCS_NEW(pool, lcs_ranked_column, ranks.count), pool);
         self.near_ranks = LCS_NEW(pool, uint32_t, ranks.count * NEAR_ROWS);
@@ -471,6 +478,10 @@ double lcs_forest_bytes(const lcs_forest_settings *settings, const lcs_shape *sh
     double ranks =
         values * (lcs_is_sparse(shape) ? 20 : 8) + 300 * fmin((double)shape->features, values) +
         (lcs_is_sparse(shape) ? 0 : rows * (double)shape->features * (rows > UINT16_MAX ? 4 : 2));
+    if (tries_abreast(settings, shape->features))
+        ranks +=
+            sizeof(double) * rows *
+            (fmin((double)shape->features, LCS_SPARSE_RATIO * shape->values_per_row) + LCS_ABREAST);
     double bins = (double)affordable_thresholds(settings, shape->rows, shape->classes);
     double growing = 90 * rows + bins * (60 + 4 * classes) + (double)settings->trees * tree;
     return ranks + fmax(lcs_visit_columns_bytes(shape), growing);

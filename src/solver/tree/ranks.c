@@ -1,5 +1,7 @@
 #include "solver/tree/ranks.h"
 
+#include "core/huge_pages.h"
+
 typedef struct {
     lcs_column_visitor visitor;
     lcs_ranked_columns *ranks;
@@ -39,6 +41,7 @@ static lcs_status add_column(void *context, const lcs_sorted_column *sorted, lcs
         narrow[sorted->rows[k]] = (uint16_t)sorted->ranks[k];
     for (size_t i = 0, k = 0; wide && i < self->rows; i++)
         wide[i] = k < own.stored && sorted->rows[k] == i ? sorted->ranks[k++] : sorted->zero;
+    own.is_plain = !own.rows && !own.is_category && !sorted->counts[sorted->distinct];
     if (own.is_category)
         ranks->most_levels = LCS_MAX(ranks->most_levels, sorted->distinct + 1);
     ranks->of[ranks->count++] = own;
@@ -50,4 +53,21 @@ lcs_status lcs_rank_columns(const lcs_problem *problem, lcs_pool *pool, lcs_rank
     *ranks = (lcs_ranked_columns){0};
     builder self = {{.visit = add_column, .context = &self}, ranks, problem->rows.count, pool};
     return lcs_visit_columns(problem, &self.visitor, error);
+}
+
+void lcs_put_abreast(lcs_ranked_columns *ranks, size_t rows, lcs_pool *pool) {
+    uint32_t *place = LCS_NEW(pool, uint32_t, ranks->count);
+    size_t count = 0;
+    for (uint32_t j = 0; place && j < ranks->count; j++)
+        if (ranks->of[j].is_plain)
+            place[count++] = j;
+    size_t blocks = (count + LCS_ABREAST - 1) / LCS_ABREAST;
+    double *values = lcs_huge_alloc(pool, blocks * rows, LCS_ABREAST * sizeof *values);
+    for (size_t k = 0; values && k < count; k++) {
+        const lcs_ranked_column *column = &ranks->of[place[k]];
+        double *own = values + (k - k % LCS_ABREAST) * rows + k % LCS_ABREAST;
+        for (size_t i = 0; i < rows; i++)
+            own[LCS_ABREAST * i] = column->values[lcs_rank_at(column, i)];
+    }
+    ranks->abreast = (lcs_abreast_columns){count, rows, values, place};
 }

@@ -7,6 +7,7 @@
 #include <endian.h>
 #include <math.h>
 
+#include "solver/tree/abreast_loops.h"
 #include "solver/tree/lanes.h"
 
 enum {
@@ -295,7 +296,6 @@ INLINE cut given_cut(const lcs_split_search *s, coded x, int32_t from) {
         rows += x.codes[i] < from;
     if (s->min_leaf > 1 && (rows < s->min_leaf || s->count - rows < s->min_leaf))
         return no_cut;
-    float total = (float)lcs_packed_weight(s->total), squares;
     if (s->classes > 2) {
         for (size_t i = 0; i < x.count; i++) {
             lcs_packed own = x.tallies[i] & (0 - (lcs_packed)(x.codes[i] < from));
@@ -305,25 +305,22 @@ INLINE cut given_cut(const lcs_split_search *s, coded x, int32_t from) {
         size_t groups = (s->classes + 7) / 8;
         for (size_t k = 0; k < 8 * groups; k += LANES)
             INTS(s->left_classes + k) = (ints){0};
-        squares = class_squares(s, (ints *)s->left_classes, s->class_bins, groups,
-                                (float)lcs_packed_weight(sum), total);
-    } else {
-        ints sums = {0};
-        for (size_t i = 0; i < x.count; i += LANES) {
-            ints left = (INTS(x.codes + i) < from) & (LANE_NUMBERS < (int32_t)(x.count - i));
-            left = middle_swapped(left);
-            sums += (INTS(x.tallies + i) & low_singles(left, left)) +
-                    (INTS(x.tallies + i + LANES / 2) & high_singles(left, left));
-        }
-        lcs_packed parts[LANES / 2];
-        memcpy(parts, &sums, sizeof parts);
-        EACH(k, LANES / 2) sum += parts[k];
-        float gap = (float)lcs_packed_target(sum) * total -
-                    (float)lcs_packed_weight(sum) * (float)lcs_packed_target(s->total);
-        squares = gap * gap;
+        int32_t left = lcs_packed_weight(sum), total = lcs_packed_weight(s->total);
+        float squares = class_squares(s, (ints *)s->left_classes, s->class_bins, groups,
+                                      (float)left, (float)total);
+        return (cut){squares / ((float)left * (float)(total - left)), from};
     }
-    int32_t left = lcs_packed_weight(sum);
-    return (cut){squares / ((float)left * (float)(lcs_packed_weight(s->total) - left)), from};
+    ints sums = {0};
+    for (size_t i = 0; i < x.count; i += LANES) {
+        ints left = (INTS(x.codes + i) < from) & (LANE_NUMBERS < (int32_t)(x.count - i));
+        left = middle_swapped(left);
+        sums += (INTS(x.tallies + i) & low_singles(left, left)) +
+                (INTS(x.tallies + i + LANES / 2) & high_singles(left, left));
+    }
+    lcs_packed parts[LANES / 2];
+    memcpy(parts, &sums, sizeof parts);
+    EACH(k, LANES / 2) sum += parts[k];
+    return (cut){lcs_gain_of_side(sum, s->total), from};
 }
 
 INLINE bool offer(lcs_split_search *s, const lcs_ranked_column *column, cut own, bool missing_left,
@@ -334,22 +331,27 @@ INLINE bool offer(lcs_split_search *s, const lcs_ranked_column *column, cut own,
     return true;
 }
 
+/* The first rank whose value is further than this from the least. */
+INLINE int32_t rank_beyond(const double *values, coded x, double distance) {
+    int32_t low = x.low, high = x.high;
+    double least = values[low];
+    /* A few rows are quicker to ask than a search, each of whose steps waits for the last. */
+    bool few = x.count <= SMALL_NODE;
+    for (size_t i = 0; few && i < x.count; i++) {
+        int32_t own = x.codes[i] & -(int32_t)(values[x.codes[i]] - least <= distance);
+        low = LCS_MAX(low, own);
+    }
+    for (int32_t span = high - low; !few && span > 1; span -= span / 2)
+        low += values[low + span / 2] - least <= distance ? span / 2 : 0;
+    return LCS_MIN(low + 1, LCS_MAX(high, x.low + 1));
+}
+
 /* A threshold that is uniform between the least and the greatest value, and the first rank above
  * it. */
 INLINE int32_t draw_threshold(lcs_split_search *s, const double *values, coded x,
                               double *distance) {
-    int32_t low = x.low, high = x.high;
-    double least = values[low];
-    *distance = (values[high] / 2 - least / 2) * (0x1p-31 * lcs_stream_word(&s->stream));
-    /* A few rows are quicker to ask than a search, each of whose steps waits for the last. */
-    bool few = x.count <= SMALL_NODE;
-    for (size_t i = 0; few && i < x.count; i++) {
-        int32_t own = x.codes[i] & -(int32_t)(values[x.codes[i]] - least <= *distance);
-        low = LCS_MAX(low, own);
-    }
-    for (int32_t span = high - low; !few && span > 1; span -= span / 2)
-        low += values[low + span / 2] - least <= *distance ? span / 2 : 0;
-    return LCS_MIN(low + 1, LCS_MAX(high, x.low + 1));
+    *distance = (values[x.high] / 2 - values[x.low] / 2) * (0x1p-31 * lcs_stream_word(&s->stream));
+    return rank_beyond(values, x, *distance);
 }
 
 static void recode(coded *x, int32_t old, int32_t new) {
@@ -456,6 +458,22 @@ static bool search(lcs_split_search *s) {
     bool found = false;
     const lcs_ranked_column *kept = NULL;
     s->best = (lcs_split){.gain = -1};
+    if (s->ranks.abreast.count && s->count > 2 && s->classes <= 2)
+        lcs_abreast_loops_current()->search(s);
+    if (s->best.column) {
+        coded x = gather(s, s->best.column, true);
+        s->best.from = rank_beyond(s->best.column->values, x, s->best.distance);
+        kept = keep_codes(s, x);
+        if (s->ranks.abreast.count == end)
+            return true;
+        for (size_t k = end; k-- > s->constant;) {
+            uint32_t index = s->order[k];
+            if (s->ranks.of[index].is_plain) {
+                s->order[k] = s->order[--end];
+                s->order[end] = index;
+            }
+        }
+    }
     for (size_t tried = 0;
          s->constant < end && (tried < s->tries || !found) && s->best.gain < s->perfect; tried++) {
         idle = tried < s->tries ? idle : 0;

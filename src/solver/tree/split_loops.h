@@ -22,6 +22,14 @@ static inline int32_t lcs_packed_target(lcs_packed tally) {
     return (int32_t)(uint32_t)(tally >> 32);
 }
 
+/* Of the split that sets these tallies apart from the rest. */
+static inline float lcs_gain_of_side(lcs_packed side, lcs_packed total) {
+    int32_t weight = lcs_packed_weight(side), whole = lcs_packed_weight(total);
+    float gap = (float)lcs_packed_target(side) * (float)whole -
+                (float)weight * (float)lcs_packed_target(total);
+    return gap * gap / ((float)weight * (float)(whole - weight));
+}
+
 typedef struct {
     float gain;   /* the fall in impurity, times the node's weight; below 0 if there is no split */
     int32_t from; /* rows of this rank or more go right */
