@@ -12,11 +12,17 @@ static bool is_lesser_code(double value) {
     double size = fabs(value), nines = pow(10, ceil(log10(size + 1e-3))) - 1;
     bool is_near =
         size == floor(size) && (nines - size < 5 || 9 * size == 8 * nines || 9 * size == 7 * nines);
-    return is_nines(value) || (is_near && (value <= -5 || value >= 77));
+    return is_nines(value) || (is_near && (value <= -7 || value >= 77));
+}
+
+/* As prices do: 19 beside 999, or 4.9 beside 99.9. */
+static bool ends_alike(double value, double nines) {
+    return fabs(remainder(value * (nines == floor(nines) ? 1 : 10) + 1, 10)) < 1e-6;
 }
 
 enum {
-    MOST_CODES = 6
+    MOST_CODES = 6,
+    FEWEST_CODED = 20 /* fewer numbers may leave a gap by chance */
 };
 
 typedef struct {
@@ -44,8 +50,10 @@ static sentinels judge_end(const lcs_profile *p, bool is_top) {
         met.value[met.count++] = inner;
         double gap = fabs(inner - near), spread = fabs(far - near);
         bool is_negative_code = inner < 0 && near >= 0 && count > 1;
+        bool are_prices = end > 0 && ends_alike(near, end) && ends_alike(far, end) &&
+                          ends_alike(p->sorted[middle].value, end);
         met.are_sure =
-            is_nines(end) && spread > 0 &&
+            is_nines(end) && spread > 0 && 4 * gap > fabs(end) && !are_prices &&
             ((is_negative_code && (fabs(end) >= 99 || (count > 2 && near - inner >= 5))) ||
              (fabs(end) >= 99 && gap > (count > 1 && inner < 0 ? 1 : 3) * spread));
         bool may_be = (is_negative_code && (is_nines(end) || (end == -1 && near > 1))) ||
@@ -53,7 +61,8 @@ static sentinels judge_end(const lcs_profile *p, bool is_top) {
                       (end != 0 && count > 2 && 100 * count >= p->numbers && p->levels > 10 &&
                        gap > 3 * spread);
         found = met.are_sure || (may_be && found.count == 0) ? met : found;
-        if (!is_nines(end) || !is_lesser_code(near) || (near < 0) != (end < 0))
+        if (!is_nines(end) || !is_lesser_code(near) || (near < 0) != (end < 0) ||
+            p->numbers < FEWEST_CODED)
             break;
         inner = near;
     }

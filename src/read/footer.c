@@ -31,7 +31,7 @@ static void add_row(const lcs_frame *frame, size_t row, tally *columns) {
     }
 }
 
-/* Half of its numbers are the sums or the means of those above, and one could be no measurement: it
+/* Most of its numbers are the sums or the means of those above, and one could be no measurement: it
  * is far too large, or a fraction below whole numbers. */
 static bool sums_up(const lcs_frame *frame, size_t row, const tally *columns) {
     size_t numbers = 0, sums = 0, means = 0;
@@ -51,7 +51,7 @@ static bool sums_up(const lcs_frame *frame, size_t row, const tally *columns) {
         has_odd_mean |= is_mean && !own->has_fractions && value != floor(value);
     }
     if (sums > 0)
-        return 2 * (sums + means) >= numbers;
+        return 2 * (sums + means) > numbers;
     /* A row whose gaps were filled with means still has its own label. */
     return has_odd_mean && means > 1 && means == numbers && !has_word;
 }

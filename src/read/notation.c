@@ -13,7 +13,8 @@ static const char *given_order(const lcs_config *keys) {
 
 /* Sets the mark that a column of numbers such as 1,234 suggests, though none of them proves it.
  * Money has no three decimals, but for a small price such as that of fuel. Nor has a column whose
- * hundreds have none, unless a few means have filled its gaps. */
+ * hundreds have none, if it writes a final zero as in 1,250, or never spares one in many numbers.
+ * But a few means may have filled its gaps, and between commas a point is a decimal mark. */
 static void suggest_mark(lcs_frame *frame, size_t c) {
     enum {
         FEW_HUNDREDS = 3, /* different ones, short of the codes for a gap from 990 on */
@@ -28,7 +29,7 @@ static void suggest_mark(lcs_frame *frame, size_t c) {
         return;
     /* The second of each pair is for the doubtful numbers, read as thousands. */
     double sum[2] = {0}, count[2] = {0}, different[2] = {0}, most = 0;
-    bool met[2][1000] = {0};
+    bool met[2][1000] = {0}, has_final_zero = false;
     unsigned marks = 0;
     for (size_t row = 0; row < frame->cells.rows; row++) {
         lcs_cell cell = lcs_frame_cell(frame, row, c);
@@ -39,6 +40,7 @@ static void suggest_mark(lcs_frame *frame, size_t c) {
         size_t k = lcs_cell_is_doubtful(cell), ending = (size_t)fmod(size, 1000);
         marks |= !k ? 0 : size == with_point ? LCS_MARK_POINT : LCS_MARK_COMMA;
         most = fmax(most, size);
+        has_final_zero |= k && ending % 10 == 0;
         sum[k] += size;
         count[k]++;
         if (k || (size >= 100 && size < 990)) {
@@ -46,8 +48,11 @@ static void suggest_mark(lcs_frame *frame, size_t c) {
             met[k][ending] = true;
         }
     }
-    bool are_no_means = different[1] >= MANY_ENDINGS || sum[1] / count[1] < 300 * sum[0] / count[0];
-    if ((is_money && most >= 10000) || (different[0] >= FEW_HUNDREDS && are_no_means))
+    bool are_thousands = different[0] >= FEW_HUNDREDS &&
+                         !(frame->separator == ',' && marks == LCS_MARK_COMMA) &&
+                         (different[1] >= MANY_ENDINGS ||
+                          (has_final_zero && sum[1] / count[1] < 300 * sum[0] / count[0]));
+    if ((is_money && most >= 10000) || are_thousands)
         column->likely_mark = marks % LCS_MARK_EITHER;
 }
 
