@@ -40,7 +40,8 @@ static double unit_of(const lcs_profile *p) {
     return unit;
 }
 
-bool lcs_profile_is_code(const lcs_profile *p) {
+/* Whole numbers that spread over thousands of values, and have as many digits each. */
+static bool is_code(const lcs_profile *p) {
     double least = p->sorted[0].value, most = p->sorted[p->filled - 1].value;
     return p->whole && p->numbers == p->filled && p->levels >= 8 && least >= 1000 &&
            floor(log10(most)) <= floor(log10(least)) + (least < 1e4 && most >= 5e4) &&
@@ -53,7 +54,7 @@ static bool is_serial(const lcs_judged_table *t, const lcs_judged_column *c) {
         WINDOW = 8
     };
     static const char *const id_words[] = {"id", "uid", "idx", "rowid", NULL};
-    const lcs_profile *p = &c->digits;
+    const lcs_profile *p = &c->ids;
     if (!p->whole || p->numbers < p->filled || p->filled < FEWEST_NUMBERED ||
         3 * p->levels < p->filled)
         return false;
@@ -154,8 +155,7 @@ static lcs_column_kind judge(const lcs_judged_table *t, lcs_judged_column *c) {
     if (!c->kept && is_serial(t, c))
         return LCS_KIND_SERIAL;
     /* Whether the label follows a code may not be asked, as that would raise the score. */
-    bool is_code = !c->kept && 4 * p->levels <= p->filled && lcs_profile_is_code(p);
-    return is_code ? LCS_KIND_CODE : LCS_KIND_NUMBER;
+    return !c->kept && 4 * p->levels <= p->filled && is_code(p) ? LCS_KIND_CODE : LCS_KIND_NUMBER;
 }
 
 /* A key finds a column by its name, unless it has none, shares it, or is called as a choice is. */
@@ -221,7 +221,7 @@ lcs_status lcs_judge_columns(lcs_judged_table *t, size_t *label) {
         if (j < EDGE_COLUMNS || j + EDGE_COLUMNS >= t->width || j == *label ||
             (own && own->type != LCS_FEATURE_NUMBER && !few_words))
             c->profile = lcs_profile_column(&t->sample, c->place);
-        c->digits = lcs_profile_digits(&t->sample, c->place, &c->profile);
+        c->ids = lcs_profile_as_ids(&t->sample, c->place, &c->profile);
         LCS_TRY(lcs_pool_check(t->pool, t->error));
         if (own && role == LCS_COLUMN_NUMBER && codes_all && !own->has_numbers && j != *label)
             role = LCS_COLUMN_ONEHOT;

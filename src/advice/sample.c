@@ -5,6 +5,8 @@
 #include "core/decimal.h"
 #include "core/file.h"
 #include "core/sort.h"
+#include "table/duplicates.h"
+#include "table/groups.h"
 
 enum {
     MOST_CELLS = 400000, /* sorting so many takes a hundredth of a second */
@@ -19,9 +21,8 @@ bool lcs_cell_is_word(double cell) {
     return cell >= least_word;
 }
 
-double lcs_word_cell(lcs_span word) {
-    double hash = (double)(lcs_checksum(word.text, word.length, 0) * 0x9e3779b97f4a7c15 >> 12);
-    return least_word * (1 + ldexp(hash, -52));
+double lcs_word_cell(uint64_t hash) {
+    return least_word * (1 + ldexp((double)(hash * 0x9e3779b97f4a7c15 >> 12), -52));
 }
 
 lcs_row_sample lcs_sample_rows(const lcs_frame *frame, size_t columns, lcs_pool *pool) {
@@ -88,9 +89,36 @@ lcs_profile lcs_profile_cells(double *cells, size_t count, lcs_pool *pool) {
     return p;
 }
 
-lcs_profile lcs_profile_digits(const lcs_row_sample *sample, size_t column, const lcs_profile *p) {
+static lcs_profile join_spellings(const lcs_row_sample *sample, size_t column,
+                                  const lcs_profile *p) {
+    uint64_t *hashes = LCS_NEW(sample->pool, uint64_t, p->levels);
+    uint32_t *first = LCS_NEW(sample->pool, uint32_t, p->levels);
+    if (sample->pool->failed)
+        return *p;
+    for (size_t i = 0, k = 0; i < p->filled; i = lcs_level_end(p, i))
+        hashes[k++] = lcs_group_hash(lcs_sample_text(sample, p->sorted[i].row, column));
+    sample->pool->failed = lcs_find_equal(hashes, p->levels, first, &(lcs_error){0}) != LCS_OK;
+    size_t k = 0;
+    while (k < p->levels && first[k] == k)
+        k++;
+    double *cells =
+        k < p->levels ? lcs_pool_copy(sample->pool, p->cells, sample->count, sizeof *cells) : NULL;
+    if (!cells)
+        return *p;
+    for (size_t i = k = 0; i < p->filled; i++) {
+        k += i > 0 && p->sorted[i].value != p->sorted[i - 1].value;
+        cells[p->sorted[i].row] = lcs_word_cell(hashes[k]);
+    }
+    lcs_profile joined = lcs_profile_cells(cells, sample->count, sample->pool);
+    joined.with_digits = p->with_digits;
+    return joined;
+}
+
+lcs_profile lcs_profile_as_ids(const lcs_row_sample *sample, size_t column, const lcs_profile *p) {
     const lcs_frame_column *own =
         column < sample->frame->width ? &sample->frame->columns[column] : NULL;
+    if (p->numbers == 0 && p->levels > 1 && p->tokens <= 3 * p->filled)
+        return join_spellings(sample, column, p);
     if (!own || !own->has_doubtful || own->marks || own->notation || !p->cells || p->whole)
         return *p;
     double *cells = lcs_pool_copy(sample->pool, p->cells, sample->count, sizeof *cells);
@@ -117,7 +145,9 @@ lcs_profile lcs_profile_column(const lcs_row_sample *sample, size_t column) {
         lcs_span word = lcs_frame_text(frame, sample->row[i], column, cell);
         if (is_side && lcs_decimal_scan(word.text, ',', &cells[i]) == word.text + word.length)
             continue;
-        cells[i] = is_side && lcs_span_is_missing(word) ? NAN : lcs_word_cell(word);
+        cells[i] = is_side && lcs_span_is_missing(word)
+                       ? NAN
+                       : lcs_word_cell(lcs_checksum(word.text, word.length, 0));
         bool has_digit = false;
         for (size_t k = 0; k < word.length; k++) {
             has_digit |= lcs_is_digit(word.text[k]);

@@ -30,12 +30,12 @@ typedef struct {
 lcs_row_sample lcs_sample_rows(const lcs_frame *frame, size_t columns, lcs_pool *pool);
 lcs_profile lcs_profile_column(const lcs_row_sample *sample, size_t column);
 lcs_profile lcs_profile_cells(double *cells, size_t count, lcs_pool *pool);
-/* The column's profile again, with thousands for its fractions if all of them could be, as 5,162.
+/* The column's profile again, as ids: P7 is p07, and 5,162 is whole if all its fractions could be.
  */
-lcs_profile lcs_profile_digits(const lcs_row_sample *sample, size_t column, const lcs_profile *p);
+lcs_profile lcs_profile_as_ids(const lcs_row_sample *sample, size_t column, const lcs_profile *p);
 
 lcs_span lcs_sample_text(const lcs_row_sample *sample, size_t row, size_t column);
-double lcs_word_cell(lcs_span word);
+double lcs_word_cell(uint64_t hash);
 bool lcs_cell_is_word(double cell);
 
 /* The place after the cells that equal the sorted one at `start`. */

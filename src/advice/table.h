@@ -36,7 +36,7 @@ typedef struct {
     bool listed;         /* the reader needs no key to know */
     bool has_strays;     /* a few words stand among its numbers */
     lcs_profile profile; /* without cells in the middle of a wide table */
-    lcs_profile digits;  /* the same, as an id would be read */
+    lcs_profile ids;     /* the same, as an id would be read */
 } lcs_judged_column;
 
 typedef struct {
@@ -72,9 +72,6 @@ bool lcs_name_has_word(const char *name, const char *const *words);
 
 /* Does the k-th of a column's words still stand for itself, and neither for a gap nor an amount? */
 bool lcs_is_plain_word(const lcs_frame *frame, size_t column, size_t k);
-
-/* Whole numbers that spread over thousands of values, and have as many digits each. */
-bool lcs_profile_is_code(const lcs_profile *profile);
 
 /* The steps, in their order. `label` is the frame's column that the reader would take. */
 lcs_status lcs_judge_columns(lcs_judged_table *table, size_t *label);

@@ -5,12 +5,14 @@
 #include "advice/findings.h"
 #include "advice/table.h"
 #include "read/roles/binding.h"
+#include "table/groups.h"
 
 enum {
     MOST_COMPARED = 24, /* features */
     MOST_PAIRS = 3000,
     FEWEST_GROUPS = 8,
     MANY_GROUPS = 18,
+    MANY_TIMES = 20,    /* keeping the rows of fewer together would move the cut too far */
     MOST_SEPARATORS = 4 /* in the prefix of a name */
 };
 
@@ -88,6 +90,12 @@ static void add_pair(const comparison *with, const lcs_judged_column *key, uint3
     sum->pairs++;
 }
 
+static void leave_out(comparison *with, const lcs_judged_column *column) {
+    for (series *s = with->features; s < with->features + with->count; s++)
+        if (s->column == column)
+            *s = with->features[--with->count];
+}
+
 static likeness mean_of(likeness sum) {
     double n = fmax(sum.pairs, 1);
     return (likeness){sum.label / n, sum.features / n, sum.pairs, sum.columns / n};
@@ -122,12 +130,16 @@ static double feature_evidence(likeness l) {
     return l.features * sqrt(l.pairs * fmin(l.columns, 4));
 }
 
+static bool stand_together(const lcs_profile *p) {
+    return 10 * (p->rises + p->falls) < 11 * p->levels;
+}
+
 /* Ids are handed out in turn, or are long, or their rows stand together or are equally many. */
 static bool has_form_of_id(const lcs_profile *p) {
     double size = (double)p->filled / (double)p->levels, variance = 0;
     for (size_t i = 0; i < p->filled; i = lcs_level_end(p, i))
         variance += pow((double)(lcs_level_end(p, i) - i) - size, 2) / (double)p->levels;
-    if (variance < (size - 1) / 4 || 10 * (p->rises + p->falls) < 11 * p->levels)
+    if (variance < (size - 1) / 4 || stand_together(p))
         return true;
     if (p->numbers < p->filled)
         return p->with_digits + p->numbers == p->filled;
@@ -190,7 +202,7 @@ static const char *binding_pattern(const comparison *with, const lcs_judged_colu
             lcs_span name = lcs_sample_text(&t->sample, i, c->place);
             lcs_span prefix = {name.text, prefix_length(name, separators)};
             shortened += prefix.length < name.length;
-            cells[i] = lcs_word_cell(prefix);
+            cells[i] = lcs_word_cell(lcs_group_hash(prefix));
         }
         lcs_profile p = lcs_profile_cells(cells, shortened ? t->sample.count : 0, t->pool);
         p.with_digits = p.filled;
@@ -219,6 +231,143 @@ static const char *binding_whole_part(const comparison *with, const lcs_judged_c
     return binding_of(with, c, &wholes) > 0 ? "^([^.,]*)" : NULL;
 }
 
+static bool is_named_as_date(const char *name) {
+    static const char *const parts[] = {"date", "datum", "fecha", "tarih",
+                                        "дата", "Дата",  "日",    NULL};
+    for (const char *const *part = parts; *part; part++)
+        if (strcasestr(name, *part))
+            return true;
+    return lcs_name_has_word(name, LCS_CHOICES("data", "dato", "day", "dt", "timestamp"));
+}
+
+static bool is_named_as_clock(const char *name) {
+    static const char *const words[] = {
+        "t",      "time",    "timestep", "step",    "tick", "frame",   "period", "epoch", "cycle",
+        "year",   "yr",      "quarter",  "month",   "mnth", "week",    "wk",     "day",   "hour",
+        "hr",     "minute",  "sec",      "seconds", "zeit", "jahr",    "monat",  "woche", "tag",
+        "stunde", "periode", "temps",    "annee",   "mois", "semaine", "jour",   "heure", "tiempo",
+        "tempo",  "periodo", "ano",      "anno",    "mes",  "mese",    "semana", "dia",   "hora",
+        "jaar",   "maand",   "tijd",     NULL};
+    return lcs_name_has_word(name, words) || is_named_as_date(name) ||
+           lcs_span_is_among(lcs_span_of(name),
+                             LCS_CHOICES("année", "año", "período", "día", "год", "年", "月"));
+}
+
+/* Rows so far apart in the column's order, or in the file's. */
+static likeness compare_at_lag(const comparison *with, const lcs_judged_column *c, size_t lag,
+                               bool in_file) {
+    const lcs_profile *p = &c->profile;
+    likeness sum = {0};
+    for (size_t i = lag; i < p->filled; i += p->filled / MOST_PAIRS + 1)
+        add_pair(with, c, in_file ? (uint32_t)(i - lag) : p->sorted[i - lag].row,
+                 in_file ? (uint32_t)i : p->sorted[i].row, &sum);
+    return mean_of(sum);
+}
+
+static bool drifts_in_label(likeness next) {
+    return label_evidence(next) > 3.3 && next.label > 0.1;
+}
+
+static bool drifts_in_features(likeness next) {
+    return feature_evidence(next) > 4.5 && next.features > 0.25;
+}
+
+/* Without a date, a counter or a year may show that the file is in order of time. One that is
+ * sorted by a measured duration has alike neighbours too, but rows much further apart are as alike.
+ */
+static const lcs_judged_column *find_counter(comparison with) {
+    const lcs_judged_column *finest = NULL;
+    LCS_EACH_COLUMN(c, with.table) {
+        const lcs_profile *p = &c->profile;
+        if (p->numbers < with.table->sample.count || c->kind == LCS_KIND_TAKEN ||
+            !is_named_as_clock(c->name))
+            continue;
+        leave_out(&with, c);
+        if (p->falls == 0 && p->levels > (finest ? finest->profile.levels : 1))
+            finest = c;
+    }
+    if (!finest)
+        return NULL;
+    likeness next = compare_at_lag(&with, finest, 1, true);
+    likeness far = compare_at_lag(&with, finest, finest->profile.filled / 10 + 1, true);
+    bool fades = next.features - fmax(far.features, 0) > fmax(0.1, (1 - next.features) / 4);
+    return drifts_in_label(next) && drifts_in_features(next) && fades ? finest : NULL;
+}
+
+/* Are rows of one id alike within a site, and hardly so across sites? A glance at a few pairs. */
+static bool needs_site(comparison with, const lcs_judged_column *id,
+                       const lcs_judged_column *site) {
+    enum {
+        GLANCES = 200,
+        REACH = 100
+    };
+    const lcs_profile *p = &id->ids;
+    const double *sites = site->ids.cells;
+    likeness sums[2] = {0};
+    leave_out(&with, site);
+    for (const lcs_sorted_cell *a = p->sorted, *end = a + p->filled; a < end;
+         a += p->filled / GLANCES + 1) {
+        bool met[2] = {0};
+        for (const lcs_sorted_cell *b = a + 1;
+             b < end && b < a + REACH && b->value == a->value && !(met[0] && met[1]); b++) {
+            bool is_same = sites[a->row] == sites[b->row];
+            if (!met[is_same])
+                add_pair(&with, id, a->row, b->row, &sums[is_same]);
+            met[is_same] = true;
+        }
+    }
+    likeness within = mean_of(sums[1]);
+    return within.features > 0.15 && feature_evidence(within) > 3 &&
+           mean_of(sums[0]).features < within.features / 2;
+}
+
+static void add_ranks(const lcs_profile *p, double unit, double *cells) {
+    for (size_t i = 0, rank = 1; i < p->filled; i++) {
+        rank += i > 0 && p->sorted[i].value != p->sorted[i - 1].value;
+        cells[p->sorted[i].row] += unit * (double)rank;
+    }
+}
+
+/* Ids may start again at each site, which stands next to them or among the first columns. */
+static const lcs_judged_column *binding_site(const comparison *with, const lcs_judged_column *c) {
+    enum {
+        LEADING = 4,
+        FEWEST_IDS = 4
+    };
+    lcs_judged_table *t = with->table;
+    const lcs_profile *ids = &c->ids;
+    if (!ids->whole || ids->levels < FEWEST_IDS || 4 * ids->levels > ids->filled)
+        return NULL;
+    bool is_named =
+        lcs_name_has_word(c->name, LCS_CHOICES("id", "subject", "patient", "participant"));
+    if (!(is_named || c < t->columns + LEADING) || is_named_as_clock(c->name) ||
+        !has_form_of_id(ids))
+        return NULL;
+    LCS_EACH_COLUMN(site, t) {
+        const lcs_profile *p = &site->ids;
+        if (site == c || !(site < t->columns + LEADING || site + 1 == c || site == c + 1) ||
+            site->kind == LCS_KIND_TAKEN || !p->whole || p->levels < 2 ||
+            8 * p->levels > p->filled || !needs_site(*with, c, site))
+            continue;
+        double *cells = LCS_NEW(t->pool, double, t->sample.count);
+        if (!cells)
+            return NULL;
+        /* A subject's neighbour is then the next at its site. */
+        add_ranks(p, 1e5, cells);
+        add_ranks(ids, 1, cells);
+        lcs_profile pairs = lcs_profile_cells(cells, t->sample.count, t->pool);
+        comparison others = *with;
+        leave_out(&others, site);
+        /* Two plain categories may have a joint effect too. */
+        bool are_ids = is_named || ids->with_digits > 0 || ids->levels > LCS_FEW_LEVELS ||
+                       stand_together(&pairs) ||
+                       lcs_name_has_word(site->name, LCS_CHOICES("site", "centre", "center"));
+        if (are_ids && binding_of(&others, c, &pairs) > 0)
+            return site;
+    }
+    return NULL;
+}
+
 /* A spreadsheet saves cells that are merged down a subject's rows as one id and blanks. */
 static lcs_status refuse_merged_ids(const comparison *with) {
     lcs_judged_table *t = with->table;
@@ -243,27 +392,40 @@ static lcs_status refuse_merged_ids(const comparison *with) {
     return LCS_OK;
 }
 
+static bool may_be_group(const lcs_judged_column *c) {
+    return c->profile.cells && !c->kept && c->kind != LCS_KIND_TAKEN && c->kind != LCS_KIND_TIME;
+}
+
 /* With group=none the column is still an id, and no feature. */
-static bool choose_group(const comparison *with) {
+static bool choose_group(const comparison *with, bool may_order) {
     lcs_judged_table *t = with->table;
     lcs_judged_column *best = NULL;
     const char *pattern = NULL;
     double most = 0;
     LCS_EACH_COLUMN(c, t) {
-        bool may_be =
-            c->profile.cells && !c->kept && c->kind != LCS_KIND_TAKEN && c->kind != LCS_KIND_TIME;
         /* What may be a subject's measurement yields to any plain id. */
-        double binding = may_be ? binding_of(with, c, &c->digits) / (c->profile.whole ? 1 : 3) : 0;
+        double binding =
+            may_be_group(c) ? binding_of(with, c, &c->ids) / (c->profile.whole ? 1 : 3) : 0;
         best = binding > most ? c : best;
         most = fmax(most, binding);
     }
     LCS_EACH_COLUMN(c, t)
-    if (!best && c->profile.cells && !c->kept && c->kind != LCS_KIND_TAKEN &&
+    if (!best && may_be_group(c) &&
         ((lcs_is_unfit(c) && (pattern = binding_pattern(with, c))) ||
-         (c < t->columns + 2 && c->kind != LCS_KIND_TIME &&
-          (pattern = binding_whole_part(with, c)))))
+         (c < t->columns + 2 && (pattern = binding_whole_part(with, c)))))
         best = c;
-    if (!best)
+    const lcs_judged_column *site = NULL;
+    /* Either of the two would do, and the one with more values gives more groups. */
+    LCS_EACH_COLUMN(c, t) {
+        const lcs_judged_column *own =
+            (!best || (site && c->ids.levels > best->ids.levels)) && may_be_group(c)
+                ? binding_site(with, c)
+                : NULL;
+        best = own ? c : best;
+        site = own ? own : site;
+    }
+    /* The days or months of a series are not independent of each other. */
+    if (!best || (may_order && is_named_as_clock(best->name) && find_counter(*with)))
         return false;
     if (!lcs_key_is_auto(t->keys, "group")) {
         best->kind = lcs_is_unfit(best) ? best->kind : LCS_KIND_SERIAL;
@@ -272,9 +434,9 @@ static bool choose_group(const comparison *with) {
     }
     LCS_CHOOSE(
         t->findings, "group", best->name,
-        "rows with the same %s%s are alike, as those of one subject are, so they stay on one "
+        "rows with the same %s%s%s%s are alike, as those of one subject are, so they stay on one "
         "side of every split; group=none undoes this",
-        pattern ? "start of " : "", best->title);
+        pattern ? "start of " : "", best->title, site ? " and " : "", site ? site->title : "");
     if (pattern)
         LCS_CHOOSE(t->findings, "group_pattern", pattern,
                    "the group is the part of %s in brackets: %s", best->title, pattern);
@@ -288,19 +450,10 @@ typedef enum {
     SURELY_TIME
 } time_evidence;
 
-static bool is_named_as_date(const char *name) {
-    static const char *const parts[] = {"date", "datum", "fecha", "tarih",
-                                        "дата", "Дата",  "日",    NULL};
-    for (const char *const *part = parts; *part; part++)
-        if (strcasestr(name, *part))
-            return true;
-    return lcs_name_has_word(name, LCS_CHOICES("data", "dato", "day", "dt", "timestamp"));
-}
-
 /* Seconds since 1970 from 1995 to 2040, in milliseconds too; or a date written as 20240501. Under a
  * date's name, also a count from long ago, such as a spreadsheet's days, or 202405. */
 static time_evidence judge_time(const lcs_judged_table *t, const lcs_judged_column *c) {
-    const lcs_profile *p = &c->digits;
+    const lcs_profile *p = &c->ids;
     if (c->kind == LCS_KIND_TAKEN || 20 * p->numbers < 19 * t->sample.count ||
         p->levels < FEWEST_GROUPS)
         return NO_TIME;
@@ -344,12 +497,8 @@ static bool relation_drifts(const comparison *with, const lcs_profile *time) {
 static bool drifts(const comparison *with, const lcs_judged_column *c, bool is_sorted,
                    time_evidence time) {
     const lcs_profile *p = &c->profile;
-    likeness sum = {0};
-    for (size_t i = 1; i < p->filled; i += p->filled / MOST_PAIRS + 1)
-        add_pair(with, c, p->sorted[i - 1].row, p->sorted[i].row, &sum);
-    likeness next = mean_of(sum);
-    bool in_label = label_evidence(next) > 3.3 && next.label > 0.1;
-    bool in_features = feature_evidence(next) > 4.5 && next.features > 0.25;
+    likeness next = compare_at_lag(with, c, 1, false);
+    bool in_label = drifts_in_label(next), in_features = drifts_in_features(next);
     if (time == PERHAPS_TIME)
         return is_sorted && in_label && in_features;
     /* A date of birth goes with the label as any measurement may, but no file is sorted by it. */
@@ -379,6 +528,16 @@ static void choose_order(const comparison *with) {
                    is_asked ? "; order=none keeps the file's" : "");
         return;
     }
+    const lcs_judged_column *counter = is_asked ? NULL : find_counter(*with);
+    if (!counter)
+        return;
+    LCS_CHOOSE(t->findings, "split", "ordered",
+               "the rows follow %s and are like their neighbours, so the latest are the test rows; "
+               "split=random undoes this",
+               counter->title);
+    bool sorts = counter->profile.levels >= MANY_TIMES;
+    LCS_CHOOSE(t->findings, "order", sorts ? counter->name : "none",
+               "the rows are in the order of %s", sorts ? counter->title : "the file");
 }
 
 /* Digits whose neighbours have unrelated labels. Only the user may act on that. */
@@ -422,9 +581,10 @@ lcs_status lcs_judge_ties(lcs_judged_table *t) {
     bool may_order = is_free && !lcs_config_given(t->keys, "order") &&
                      !lcs_config_given(t->keys, "test") &&
                      !lcs_config_is(t->keys, "split", "random");
+    bool is_ordered = lcs_config_is(t->keys, "split", "ordered");
     if (is_free && !has_groups)
-        has_groups = choose_group(&with);
-    if (may_order && (!has_groups || lcs_config_is(t->keys, "split", "ordered")))
+        has_groups = choose_group(&with, may_order || is_ordered);
+    if (may_order && (!has_groups || is_ordered))
         choose_order(&with);
     offer_codes(&with);
     return is_free && !has_groups && lcs_key_is_auto(t->keys, "group") &&

@@ -128,12 +128,39 @@ static lcs_status add_test_part(const char *test, const lcs_config *keys, bool l
     return status;
 }
 
-static lcs_status read_test_file(const char *test, const lcs_config *keys, lcs_dataset *dataset,
+static lcs_status join_spellings(const char *file, const lcs_config *keys, lcs_dataset *dataset,
                                  lcs_error *error) {
-    size_t trained_groups = dataset->groups.count, shared = 0;
-    dataset->trained_labels = dataset->labels.name;
-    dataset->trained_count = dataset->labels.count;
-    LCS_TRY(add_test_part(test, keys, false, dataset, error));
+    lcs_spellings found;
+    LCS_TRY(lcs_groups_match_spellings(&dataset->groups, &dataset->pool, &found, error));
+    if (found.count == 0)
+        return LCS_OK;
+    lcs_span one = found.example[0], other = found.example[1];
+    const char *keep = lcs_config_text(keys, "keep"), *group = lcs_column_key(keys, "group");
+    if (found.is_doubtful && !lcs_list_has(keep, "*") && !(group && lcs_list_has(keep, group)))
+        return LCS_FAIL_AS(error, LCS_BAD_INPUT, "similar_groups", "group",
+                           "%s: the groups '%.*s' and '%.*s' differ only in case; spell them alike "
+                           "if they are one, or else set %s%.100s%skeep=%.100s",
+                           file, LCS_SHOWN(one), LCS_SHOWN(other), group ? "group=" : "",
+                           group ? group : "", group ? " and " : "", group ? group : "*");
+    if (found.is_doubtful) {
+        lcs_warn(&dataset->notes, "similar_groups", file,
+                 "'%.*s' and '%.*s' are kept as two groups, which flatters the scores if they are "
+                 "one (such pairs: %zu)",
+                 LCS_SHOWN(one), LCS_SHOWN(other), found.count);
+        return LCS_OK;
+    }
+    lcs_note(&dataset->notes, "groups_joined", file,
+             "'%.*s' and '%.*s' are taken as one group (such pairs: %zu)", LCS_SHOWN(one),
+             LCS_SHOWN(other), found.count);
+    for (lcs_matrix *matrix = dataset->part; matrix < dataset->part + LCS_PARTS; matrix++)
+        for (size_t i = 0; matrix->named_groups && i < matrix->rows; i++)
+            if (matrix->group[i] != LCS_NO_GROUP)
+                matrix->group[i] = found.first[matrix->group[i]];
+    return LCS_OK;
+}
+
+static void warn_of_shared_groups(const char *test, size_t trained_groups, lcs_dataset *dataset) {
+    size_t shared = 0;
     const lcs_matrix *matrix = &dataset->part[LCS_TEST_PART];
     for (size_t i = 0; matrix->named_groups && i < matrix->rows; i++)
         shared += matrix->group[i] < trained_groups;
@@ -143,7 +170,6 @@ static lcs_status read_test_file(const char *test, const lcs_config *keys, lcs_d
                  "flatter the scores. A test file is used as it is; join the files to split by "
                  "group",
                  shared, matrix->rows);
-    return LCS_OK;
 }
 
 lcs_status lcs_dataset_read_frame(const char *train, const lcs_config *keys, lcs_frame *frame,
@@ -165,12 +191,18 @@ lcs_status lcs_dataset_from_frame(lcs_frame *frame, const char *test, const lcs_
         LCS_TRY(lcs_frame_number_columns(frame, error));
     LCS_TRY(check_keys_apply(keys, frame, error));
     LCS_TRY(add_part((lcs_binding){frame, .keys = keys}, dataset, error));
-    if (test)
-        LCS_TRY(read_test_file(test, keys, dataset, error));
+    size_t trained_groups = dataset->groups.count;
+    if (test) {
+        dataset->trained_labels = dataset->labels.name;
+        dataset->trained_count = dataset->labels.count;
+        LCS_TRY(add_test_part(test, keys, false, dataset, error));
+    }
+    if (dataset->groups.count > 1)
+        LCS_TRY(join_spellings(name, keys, dataset, error));
+    warn_of_shared_groups(test, trained_groups, dataset);
     for (lcs_matrix *matrix = dataset->part; matrix < dataset->part + LCS_PARTS; matrix++)
         LCS_TRY(lcs_groups_settle(matrix, dataset->groups.count,
                                   lcs_config_is(keys, "duplicates", "group"), error));
-    LCS_TRY(lcs_groups_check_names(&dataset->groups, name, &dataset->notes, error));
     LCS_TRY(lcs_pool_check(&dataset->notes.pool, error));
     return lcs_dataset_find_columns(dataset, &dataset->pool, error);
 }

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "core/note.h"
 #include "table/duplicates.h"
 
 /* Rows that stay together form a tree, whose root is the earliest. */
@@ -69,51 +68,55 @@ lcs_status lcs_groups_settle(lcs_matrix *matrix, size_t names, bool joins_duplic
     return status;
 }
 
-/* In lower case, and a whole number without its idle zeros. Long ids would not survive as doubles.
- */
-static uint64_t hash_of_plain_spelling(const char *name) {
-    size_t length = strspn(name, "0123456789");
-    const char *rest = name + length;
-    if (length > 0 && (!*rest || (*rest == '.' && !rest[1 + strspn(rest + 1, "0")]))) {
-        while (length > 1 && *name == '0')
-            name++, length--;
-    } else {
-        length = strlen(name);
-    }
+/* Long ids would not survive as doubles. */
+uint64_t lcs_group_hash(lcs_span name) {
+    size_t start = 0, end;
+    while (start < name.length && !lcs_is_digit(name.text[start]) && name.text[start] != '.')
+        start++;
+    for (end = start; end < name.length && lcs_is_digit(name.text[end]);)
+        end++;
+    size_t rest = end + (start == 0 && end > 0 && end < name.length && name.text[end] == '.');
+    while (rest < name.length && name.text[rest] == '0')
+        rest++;
+    bool is_idle = rest == name.length;
     uint64_t hash = 0;
-    for (size_t i = 0; i < length; i++) {
-        hash = (hash + lcs_folded(name, i)) * 0x9e3779b97f4a7c15;
+    for (size_t i = 0, length = is_idle ? end : name.length; i < length; i++) {
+        if (i >= start && (is_idle &= name.text[i] == '0' && i + 1 < end))
+            continue;
+        hash = (hash + lcs_folded(name.text, i)) * 0x9e3779b97f4a7c15;
         hash ^= hash >> 32;
     }
     return hash;
 }
 
-static lcs_status check_names(const lcs_names *names, const char *file, lcs_pool *pool,
-                              lcs_notes *notes, lcs_error *error) {
-    uint64_t *hashes = LCS_NEW(pool, uint64_t, names->count);
-    uint32_t *first = LCS_NEW(pool, uint32_t, names->count);
-    LCS_TRY(lcs_pool_check(pool, error));
-    for (size_t k = 0; k < names->count; k++)
-        hashes[k] = hash_of_plain_spelling(names->name[k]);
-    LCS_TRY(lcs_find_equal(hashes, names->count, first, error));
-    size_t respelled = 0, example = 0;
-    for (size_t k = 0; k < names->count; k++)
-        if (first[k] != k && respelled++ == 0)
-            example = k;
-    if (respelled > 0)
-        lcs_warn(notes, "similar_groups", file,
-                 "'%.*s' and '%.*s' are two groups, so one may be trained on and the other tested, "
-                 "which flatters the scores if they are one; spell them alike (such pairs: %zu)",
-                 LCS_SHOWN(lcs_span_of(names->name[first[example]])),
-                 LCS_SHOWN(lcs_span_of(names->name[example])), respelled);
-    return LCS_OK;
+/* Codes such as b or aB3x may be told apart by case, as P7, Anna or 3F2A9C are not. */
+static bool may_need_case(const char *name) {
+    size_t length = strlen(name);
+    bool has_small = false, has_inner_capital = false;
+    for (size_t i = 0; i < length; i++) {
+        has_small |= name[i] >= 'a' && name[i] <= 'z';
+        has_inner_capital |=
+            i > 0 && name[i] >= 'A' && name[i] <= 'Z' && !strchr(" _-./'", name[i - 1]);
+    }
+    return (has_small && has_inner_capital) || (length <= 2 && !lcs_is_digit(name[length - 1]));
 }
 
-lcs_status lcs_groups_check_names(const lcs_names *names, const char *file, lcs_notes *notes,
-                                  lcs_error *error) {
-    lcs_pool scratch = {0};
-    lcs_status status =
-        names->count > 1 ? check_names(names, file, &scratch, notes, error) : LCS_OK;
-    lcs_pool_free(&scratch);
-    return status;
+lcs_status lcs_groups_match_spellings(const lcs_names *names, lcs_pool *pool, lcs_spellings *found,
+                                      lcs_error *error) {
+    uint64_t *hashes = LCS_NEW(pool, uint64_t, names->count);
+    *found = (lcs_spellings){.first = LCS_NEW(pool, uint32_t, names->count)};
+    LCS_TRY(lcs_pool_check(pool, error));
+    for (size_t k = 0; k < names->count; k++)
+        hashes[k] = lcs_group_hash(lcs_span_of(names->name[k]));
+    LCS_TRY(lcs_find_equal(hashes, names->count, found->first, error));
+    for (size_t k = 0; k < names->count; k++) {
+        const char *one = names->name[found->first[k]], *other = names->name[k];
+        if (one == other)
+            continue;
+        bool is_doubtful = may_need_case(one) || may_need_case(other);
+        if (found->count++ == 0 || is_doubtful > found->is_doubtful)
+            *found = (lcs_spellings){
+                found->first, found->count, {lcs_span_of(one), lcs_span_of(other)}, is_doubtful};
+    }
+    return LCS_OK;
 }

@@ -3,7 +3,6 @@
 #define LCS_TABLE_GROUPS_H
 
 #include "core/names.h"
-#include "core/note.h"
 #include "table/matrix.h"
 
 /* A row that its file gives no group is a group of its own. */
@@ -15,8 +14,17 @@
 lcs_status lcs_groups_settle(lcs_matrix *matrix, size_t names, bool joins_duplicates,
                              lcs_error *error);
 
-/* Warns of names that may be two spellings of one group, such as P7 and p7, or 007 and 7.0. */
-lcs_status lcs_groups_check_names(const lcs_names *names, const char *file, lcs_notes *notes,
-                                  lcs_error *error);
+/* The same for the spellings of one name, such as P7 and p07, or 007 and 7.0. */
+uint64_t lcs_group_hash(lcs_span name);
+
+typedef struct {
+    uint32_t *first; /* for each name, the first with its hash */
+    size_t count;    /* of the names that are not the first */
+    lcs_span example[2];
+    bool is_doubtful; /* the example may be two groups after all */
+} lcs_spellings;
+
+lcs_status lcs_groups_match_spellings(const lcs_names *names, lcs_pool *pool, lcs_spellings *found,
+                                      lcs_error *error);
 
 #endif

@@ -157,16 +157,23 @@ def test_a_name_that_is_not_utf8_is_refused():
     assert not Path("sweep.yaml").exists()
 
 
-@pytest.mark.parametrize("first, second, alike", [
-    ("P7", "p7", True), ("007", "7", True), ("Émile", "émile", True), ("1.1", "1.10", False),
-    ("70", "7", False), ("90071992547409921", "90071992547409922", False)])
-def test_two_spellings_of_one_group_are_warned_of(first, second, alike):
+@pytest.mark.parametrize("first, second, code", [
+    ("P07", "p7", "groups_joined"), ("007", "7", "groups_joined"),
+    ("Émile", "émile", "groups_joined"), ("3F2A", "3f2a", "groups_joined"),
+    ("aB3x", "Ab3x", "similar_groups"), ("b", "B", "similar_groups"), ("1.1", "1.10", None),
+    ("1.01", "1.1", None), ("70", "7", None), ("P0", "P", None),
+    ("90071992547409921", "90071992547409922", None)])
+def test_two_spellings_of_one_group_are_joined_or_asked_about(first, second, code):
     rng = numpy.random.default_rng(0)
     write_columns({"who": [first, second, *(f"g{k}" for k in range(38))] * 3, **noise(rng, 120),
                    "label": rng.integers(0, 2, 120)})
-    told = warnings_on("group=who")
-    assert codes(told) == ["similar_groups"] * alike
-    assert all(f"'{first}' and '{second}'" in warning["text"] for warning in told)
+    stops = code == "similar_groups"
+    told = [record for record in messages("init", "data.csv", "--group=who", status=2 * stops)
+            if record["code"] in ("groups_joined", "similar_groups")]
+    assert codes(told) == ([code] if code else [])
+    assert all(f"'{first}' and '{second}'" in record["text"] for record in told)
+    if stops:
+        assert codes(warnings_on("group=who keep=who")) == [code]
 
 
 def test_a_bound_among_numbers_does_not_become_a_gap_in_silence():

@@ -45,10 +45,61 @@ def test_ids_with_a_thousands_mark_are_ids_whatever_the_decimal_mark():
 @pytest.mark.parametrize("fields, numbers", [
     ("850 1,200 430 12,500 975", [850, 1200, 430, 12500, 975]),
     ("850 0 430 451,000 975 451,000", [850, 0, 430, 451, 975, 451]),
+    ("3,125 15,625 125 250 500", [3.125, 15.625, 125, 250, 500]),
     ("999 1,200 998 12,500 997", [999, 1.2, 998, 12.5, 997])])
 def test_a_column_whose_hundreds_are_whole_has_thousands(fields, numbers):
     rows = [f"{field};{k},5;{k % 2}" for k, field in enumerate(fields.split())]
     assert [row[0] for row in read_back(write("\n".join(["a;b;label", *rows])))[0]] == numbers
+
+
+def test_a_point_between_commas_is_a_decimal_mark():
+    rows = [f"{v},{k % 2}" for k, v in enumerate(["850", "1.250", "430", "975"])]
+    assert read_back(write("\n".join(["a,label", *rows])))[0][1][0] == 1.25
+
+
+def test_a_series_without_a_date_is_tested_on_its_end():
+    rng, step = numpy.random.default_rng(0), numpy.arange(600)
+    walks = rng.normal(size=(600, 6)).cumsum(axis=0)
+    drifting = leaks.table_of(rng, walks, (numpy.sin(step / 9) > 0).astype(int), False)
+    steady = drifting.sample(frac=1, random_state=0)
+    hours = pandas.date_range("2021-12-25", periods=600, freq="60min")
+    clocks = {"t": {"t": step}, "week": {"week": step // 3}, "timeStep": {"timeStep": step / 4},
+              "none": {part: getattr(hours, part) for part in ("year", "month", "day", "hour")}}
+    tables = {f"{kind}-{order}": table.assign(**clock) for order, clock in clocks.items()
+              for kind, table in [("drifting", drifting), ("steady", steady)]}
+    frailty = numpy.sort(rng.normal(size=600))
+    tables["survival"] = leaks.table_of(
+        rng, frailty[:, None] + 0.6 * rng.normal(size=(600, 4)),
+        (frailty + rng.normal(size=600) > 0).astype(int), False, time=numpy.exp(frailty).round(2))
+    chosen = sweep_of({name: table.rename(columns={"z": "label"}).to_csv(index=False)
+                       for name, table in tables.items()})[1]
+    for name, keys in chosen.items():
+        right = ["ordered", name[9:]] if name.startswith("drifting") else [None, None]
+        assert [keys.get(key) for key in ("group", "split", "order")] == [None, *right], name
+
+
+def test_a_subject_is_found_across_sites_and_spellings():
+    rng = numpy.random.default_rng(0)
+    subject, visit = numpy.divmod(rng.permutation(400), 2)
+    site, number = numpy.divmod(subject, 20)
+    X = rng.normal(size=(200, 6))[subject] + 0.3 * rng.normal(size=(400, 6))
+    y = rng.integers(2, size=200)[subject]
+    visits, loose = (leaks.table_of(rng, rows, y, False) for rows in (X, rng.normal(size=X.shape)))
+
+    def text(table, **ids):
+        return pandas.concat([pandas.DataFrame(ids), table], axis=1).to_csv(index=False)
+
+    def spelled(*forms):
+        return text(visits, q=[forms[v].format(s) for s, v in zip(subject, visit)])
+
+    result, chosen = sweep_of({
+        "plain": spelled("P{}", "P{}"), "cases": spelled("P{:03}", "p{}"),
+        "zeros": spelled("{:03}", "{}"), "prefixes": spelled("P{}_a", "p{}_b"),
+        "sites": text(visits, a=site, q=number + 1), "loose": text(loose, a=site, q=number + 1)},
+        sizes="all")
+    assert [keys.get("group") for keys in chosen.values()] == ["q"] * 5 + [None]
+    scores = result.accuracy.transpose("source", ...).values.reshape(6, -1)
+    assert (scores[:4] == scores[0]).all()
 
 
 def test_drift_is_found_along_the_day_numbers_of_other_programs():
@@ -142,6 +193,18 @@ def test_codes_for_gaps_give_the_curve_of_empty_fields():
                       "small": marked([-9, -8], -9), "both ends": marked([-99, 9999]),
                       "an income too": marked(999), "amid": marked(cost=-999),
                       "words": marked(".a", cost=["-", "n.a."])})
+
+
+def test_values_that_only_resemble_codes_or_sums_stay():
+    rng = numpy.random.default_rng(0)
+    table = pandas.DataFrame({
+        "zone": rng.choice([-9, -8, -7, -6, -5, 0, 1, 2, 8], 200),
+        "price": rng.choice([9, 19, 49, 199, 999], 200), "fee": rng.choice([4.9, 9.9, 99.9], 200),
+        "signal": rng.choice([-99, -98, -95, -94], 200), "age": rng.integers(18, 100, 200),
+        "cold": rng.integers(-9, 25, 200), "label": rng.integers(2, size=200)})
+    assert "na" not in sweep_of({"honest": table.to_csv(index=False)})[1]["honest"]
+    rows = [f"{k},{k % 2}\n" for k in range(1, 11)]
+    assert len(read_back(write("".join(["count,label\n", *rows, "55,1\n"])))[0]) == 11
 
 
 def test_a_mark_for_one_column_holds_in_later_files():

@@ -111,9 +111,10 @@ def test_its_models_predict_the_same(model):
     ("cases", "has 4 classes, but had 2"), ("accents", "has 3 classes, but had 4"),
     ("hashes", "has 30 training rows (or groups), but had 27"),
     ("levels", "has 4 features, but had 5"),
+    ("spellings", "has 15 training rows (or groups), but had 18"),
     ("thousands", "has 1 column(s) read as thousands, but had 0")])
 def test_cells_of_a_file_that_it_read_otherwise_are_not_mixed_with_new_ones(name, cause):
-    shutil.unpack_archive("thousands.tar" if name == "thousands" else "readings.tar")
+    shutil.unpack_archive(f"{name}.tar" if name in ("thousands", "spellings") else "readings.tar")
     old = Path(f"{name}.hdf5")
     before = old.read_bytes()
     assert cause in lcsweep("run", f"{name}.yaml", "-o", old, "--set", "seeds=3", status=2).stderr
