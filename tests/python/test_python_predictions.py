@@ -1,5 +1,6 @@
 """Predictions, test sets and the user's own scores in the Python package."""
 import sys
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -84,6 +85,7 @@ def test_own_scores_get_no_test_where_the_seeds_hide_their_luck(lead, stratify):
 @pytest.mark.parametrize("keys, cause", [
     ({"scoring": "f1"}, "use record"), ({"scoring": {"accuracy": len}}, "no other variable"),
     ({"scoring": {"a": lambda y, said: 0}, "sample_weight": Y + 1}, "sample_weight"),
+    ({"scoring": {"a": metrics.get_scorer("f1")}}, "is a scorer"),
     ({"test": X}, "must be"), ({"test": (X[:, :2], Y)}, "same width"),
     ({"test": (X, Y[1:])}, "399 values"), ({"scoring": {"a": lambda y, said: 1 / 0}}, "results")])
 def test_mistakes_are_named(keys, cause):
@@ -115,3 +117,17 @@ def test_an_estimator_gets_its_own_labels_when_a_class_is_left_out(keys):
                                   **keys, sizes=[50], seeds=1, record=["predictions"],
                                   progress=False).predictions()
     assert set(said.prediction) == {"b"} and said.label.tolist() == y[said.row - 1].tolist()
+
+
+@pytest.mark.parametrize("y, scoring", [
+    (Y, {"log_loss": partial(metrics.log_loss, labels=[0, 1]),
+         "auc": lambda y, y_pred_proba: metrics.roc_auc_score(y, y_pred_proba)}),
+    (np.where(Y & (X[:, 0] > 0.5), "cat", "dog"), {
+        "average_precision": partial(metrics.average_precision_score, pos_label="cat"),
+        "recall": partial(metrics.recall_score, pos_label="cat")}),
+    (Y + (X[:, 0] > 0.3), {"auc": partial(metrics.roc_auc_score, multi_class="ovr")})])
+def test_a_function_gets_the_columns_that_it_means(y, scoring):
+    cells = lcsweep.learning_curve(
+        "lda", X, y, sizes=[100], seeds=1, progress=False, record=list(scoring),
+        scoring={f"my_{name}": function for name, function in scoring.items()}).export()
+    assert cells.filter(like="my_").values == pytest.approx(cells[list(scoring)].values, rel=1e-5)

@@ -16,9 +16,6 @@ from ._program import InputError, Record, call
 CELL = ["source", "learner", "seed", "shuffle", "train_size"]
 TAKEN = {*CELL, "status", "state", "reason", "error", "accuracy", "train_accuracy", "r2", "rmse",
          "train_r2", "objective", "weight_norm", "gap", "seconds"}
-# By its second parameter, as scikit-learn names them, a function asks for more than the classes.
-WANTS = {**dict.fromkeys(("scores", "y_score", "pred_decision"), "scores"),
-         **dict.fromkeys(("probabilities", "y_prob", "y_proba", "probas_pred"), "probabilities")}
 # With fewer rows of a class, or fewer mistakes, the spread of the seeds can hide a file's luck.
 FEWEST_TELLING_ROWS = 50
 Scoring = Mapping[str, Callable[..., float]]
@@ -29,11 +26,22 @@ def stored_name(name: str) -> str:
     return f"own_{name.lower()}"
 
 
-def parameters_of(function: Any) -> list[str]:
+def parameters_of(function: Any) -> dict[str, Any]:
+    """Each with its default."""
     try:
-        return list(inspect.signature(function).parameters)
+        return {name: one.default for name, one in inspect.signature(function).parameters.items()}
     except ValueError:
-        return []
+        return {}
+
+
+def wanted_columns(function: Any, has_class_probabilities: bool) -> str | None:
+    """By its second parameter, a function asks for more than the classes. In scikit-learn, the
+    `y_score` of many classes is their probabilities, and so is the `y_pred` of log_loss."""
+    second = [*parameters_of(function), "", ""][1]
+    if "prob" in second or (second == "y_score" and has_class_probabilities) \
+            or "log_loss" in getattr(getattr(function, "func", function), "__name__", ""):
+        return PROBABILITY
+    return "score_" if "score" in second or "decision" in second else None
 
 
 def check_scoring(scoring: Any, record: list[str], weighted: bool) -> None:
@@ -45,19 +53,21 @@ def check_scoring(scoring: Any, record: list[str], weighted: bool) -> None:
                 or sum(stored_name(str(other)) == stored_name(name) for other in scoring) > 1:
             raise InputError(f"scoring has the name {name!r}; choose one of letters, digits and _ "
                              "that no other variable has")
+        if [*parameters_of(function)][:2] == ["estimator", "X"]:
+            raise InputError(f"{name!r} is a scorer, which needs an estimator; give a function of "
+                             "labels and predictions, such as the one passed to make_scorer")
         if weighted and "sample_weight" not in parameters_of(function):
             raise InputError(f"the rows have weights, so {name!r} needs a parameter sample_weight")
 
 
 def score_cell(function: Any, rows: Any, labels: Any, weighted: bool, perfect: bool) -> float:
     """With `perfect`, it scores the labels themselves."""
-    wants = "probabilities" if getattr(function, "__name__", "") == "log_loss" else \
-        WANTS.get([*parameters_of(function), "", ""][1])
+    prefix = None if labels is None else wanted_columns(
+        function, len(labels) > 2 and rows[f"{PROBABILITY}{labels[0]}"].notna().all())
     truth = rows["label"].to_numpy()
     said = truth if perfect else rows["prediction"].to_numpy()
-    if wants and labels is not None:
+    if prefix:
         order = np.argsort(labels)  # as scikit-learn takes them, whichever is `positive`
-        prefix = PROBABILITY if wants == "probabilities" else "score_"
         if perfect:
             said = (truth[:, None] == labels[order]).astype(float)
             said = said.clip(1e-12, 1 - 1e-12) if prefix == PROBABILITY else 2 * said - 1
@@ -65,7 +75,8 @@ def score_cell(function: Any, rows: Any, labels: Any, weighted: bool, perfect: b
             said = (rows[["score"]].to_numpy() * [-1, 1])[:, order]
         else:
             said = rows[[f"{prefix}{label}" for label in labels[order]]].to_numpy()
-        said = said[:, 1] if len(labels) == 2 else said
+        if len(labels) == 2:
+            said = said[:, int(parameters_of(function).get("pos_label") != labels[order[0]])]
         if np.isnan(said).any():
             return math.nan
     how = {"sample_weight": rows["weight"].to_numpy()} if weighted else {}
