@@ -37,11 +37,13 @@ const char *lcs_units_compare(const lcs_dataset *dataset, lcs_pool *pool) {
     for (size_t j = 0; of && j < matrix->width; j++) {
         double n = rows - of[j].gaps, size = sqrt(of[j].squares / n);
         double spread = sqrt(size * size - pow(of[j].sum / n, 2));
-        /* The spread of a rare feature says little, and that of a constant is rounding. */
-        if (10 * of[j].nonzero < rows || !(isinf(size) || spread > 1e-7 * size))
+        if (10 * of[j].nonzero < rows) /* the spread of a rare feature says little */
             continue;
+        bool varies = spread > 1e-7 * size;
         if (features.of && features.of[j].type != LCS_FEATURE_NUMBER)
-            size = spread = 0.5;
+            size = spread = varies ? 0.5 : 0;
+        /* A constant's spread is rounding, but its size still swamps a gradient. */
+        spread = varies ? spread : INFINITY;
         wide = size > largest ? j : wide;
         narrow = spread < least ? j : narrow;
         largest = fmax(largest, size);

@@ -111,6 +111,13 @@ def test_columns_are_known_by_their_values(name, values, keys):
     assert not warnings_of()
 
 
+@pytest.mark.parametrize("constant, scale", [(0, None), (1, None), (2024, "standard")])
+def test_a_large_constant_is_scaled_away(constant, scale):
+    rng = numpy.random.default_rng(1)
+    write_columns({"year": [constant] * 120, **noise(rng, 120), "label": rng.integers(0, 2, 120)})
+    assert init("data.csv")[0].get("scale") == scale
+
+
 @pytest.mark.parametrize("rows, width, values",
                          [(60, 1, 6), (300, 3, 4), (500, 12, 2), (3000, 5, 9)])
 def test_natural_repeats_are_no_leak_but_copies_are(rows, width, values):
