@@ -112,6 +112,9 @@ def test_marks_replace_the_usual_ones():
     assert train(write("a,label\n0,0\n2,0\n4,1\n"), "--na=0", "--missing=impute")["fill"] == [3]
     train(write("a,label\n1,0\n2,1\n"), "-o", "model")
     assert "no values" in lcsweep("predict", "model", "data", "--missing=impute", status=2).stderr
+    gap = write("a,label\nNA,0\n", "gap")
+    assert "train the model with --missing impute" in lcsweep("predict", "model", gap,
+                                                              status=2).stderr
 
 
 def test_relabel_joins_labels_and_is_saved():

@@ -31,7 +31,9 @@ lcs_status lcs_fail_on_row(const lcs_cursor *cursor, lcs_row_state state, lcs_er
         lcs_frame_title(frame, c).text, LCS_SHOWN(field),
         is_vital || binding->labels_optional ? "fill it in, or set "
                                              : "set missing=impute to fill in such values, or ",
-        is_vital ? "" : ", or add the column to ignore",
+        is_vital                   ? ""
+        : binding->labels_optional ? ", or train the model with --missing impute"
+                                   : ", or add the column to ignore",
         may_be_value ? ". If that is a real value, set na to the true marks" : "");
 }
 
