@@ -86,7 +86,8 @@ def test_own_scores_get_no_test_where_the_seeds_hide_their_luck(lead, stratify):
     ({"scoring": "f1"}, "use record"), ({"scoring": {"accuracy": len}}, "no other variable"),
     ({"scoring": {"a": lambda y, said: 0}, "sample_weight": Y + 1}, "sample_weight"),
     ({"scoring": {"a": metrics.get_scorer("f1")}}, "is a scorer"),
-    ({"test": X}, "must be"), ({"test": (X[:, :2], Y)}, "same width"),
+    ({"sample_weight": Y}, "two classes"), ({"test": X}, "must be"),
+    ({"test": (X[:, :2], Y)}, "same width"),
     ({"test": (X, Y[1:])}, "399 values"), ({"scoring": {"a": lambda y, said: 1 / 0}}, "results")])
 def test_mistakes_are_named(keys, cause):
     with pytest.raises(lcsweep.Error, match=cause):
@@ -96,7 +97,7 @@ def test_mistakes_are_named(keys, cause):
 @pytest.mark.parametrize("labels, weights", [
     (["cat", "dog", "dog", "dog"], None), (["high", "low", "high", "low"], None),
     (list("abcd"), [0, 1, 1, 1]), (list("abcd"), [0, 0, 1, 1]),
-    ([1.0, 2.0, 3.0, 1e6], [1, 0, 1, 1])])
+    ([1.0, 2.0, 3.0, 1e6], [1, 0, 1, 1]), (["\u212b", "b", "b", "b"], None)])
 def test_labels_stay_with_their_rows_whichever_classes_the_program_keeps(labels, weights):
     kind = np.arange(400) % 4
     y, rows = np.array(labels)[kind], X + np.eye(4)[kind, :3]
@@ -131,3 +132,22 @@ def test_a_function_gets_the_columns_that_it_means(y, scoring):
         "lda", X, y, sizes=[100], seeds=1, progress=False, record=list(scoring),
         scoring={f"my_{name}": function for name, function in scoring.items()}).export()
     assert cells.filter(like="my_").values == pytest.approx(cells[list(scoring)].values, rel=1e-5)
+
+
+def test_nullable_labels_reach_a_function_as_numbers():
+    cells = lcsweep.learning_curve(
+        "lda", X, pd.array(Y, "Int64"), sizes=[50], seeds=1, progress=False,
+        scoring={"hits": metrics.accuracy_score}).export()
+    assert cells.hits[0] == pytest.approx(cells.accuracy[0])
+
+
+def test_a_leak_does_not_turn_whole_measurements_into_classes():
+    with pytest.raises(lcsweep.InputError) as raised:
+        lcsweep.learning_curve("tree", X, (30 * X[:, 0]).round().astype(int), **SMALL)
+    assert raised.value.code == "leaky_column" and ".npz" not in str(raised.value)
+
+
+def test_a_missing_weight_is_not_blamed_on_a_column():
+    table = pd.DataFrame(np.where(X > 2, np.nan, X), columns=list("abc"))
+    with pytest.raises(lcsweep.InputError, match="weight is missing"):
+        lcsweep.learning_curve("tree", table, Y, sample_weight=np.where(Y, 1, np.nan), **SMALL)

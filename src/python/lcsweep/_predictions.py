@@ -4,6 +4,7 @@ from __future__ import annotations
 import tempfile
 from pathlib import Path
 from typing import Any, Mapping, NamedTuple, Sequence
+from unicodedata import normalize
 
 from ._program import as_line, call, tell
 
@@ -19,8 +20,8 @@ class Origin(NamedTuple):
 
     def labels_of(self, names: Sequence[str]) -> Any:
         """The program has an order of its own, and lacks a class whose rows were all left out."""
-        place = {name: k for k, name in enumerate(self.names)}
-        return self.labels[[place[name] for name in names]]
+        place = {normalize("NFC", name): k for k, name in enumerate(self.names)}
+        return self.labels[[place[normalize("NFC", name)] for name in names]]
 
 
 def read_predictions(path: Path, origin: Origin, options: Mapping[str, Any]) -> tuple[Any, Any]:
@@ -41,7 +42,8 @@ def read_predictions(path: Path, origin: Origin, options: Mapping[str, Any]) -> 
     labels = origin.labels_of(names) if origin.labels is not None and names else None
     if labels is not None:
         for column in "label", "prediction":
-            table[column] = labels[pandas.Index(names).get_indexer(table[column])]
+            places = pandas.Index(names).get_indexer(table[column])
+            table[column] = pandas.Series(labels).infer_objects().array[places]
         table.rename(inplace=True, columns={
             f"{prefix}{name}": f"{prefix}{label}" for prefix in (PROBABILITY, "score_")
             for name, label in zip(names, labels)})

@@ -106,11 +106,13 @@ def settle_task(y: Any, targets: Any, blocks: list[dict[str, Any]], positive: An
     return task or ("classification" if few or targets is None else None)
 
 
-def kept_classes(arrays: dict[str, Any], classes: Any, keys: Mapping[str, Any]) -> Any:
+def kept_classes(arrays: dict[str, Any], form: Form, classes: Any, missing: Any,
+                 ignored: list[str]) -> Any:
     """The program numbers only the classes that have a row which it does not leave out."""
     kept = np.ones(len(classes), bool) & (arrays.get("weight", 1) != 0)
-    if keys.get("missing") == "drop" and "X" in arrays:
-        kept &= ~np.isnan(arrays["X"]).any(axis=1)
+    if missing == "drop" and "X" in arrays:
+        used = [word not in ignored for word in column_words(form, arrays["X"].shape[1])]
+        kept &= ~np.isnan(arrays["X"])[:, used].any(axis=1)
     return np.unique(classes[kept])
 
 
@@ -154,11 +156,7 @@ def prepare(folder: Path, output: PathLike | None, learners: Any, X: Any, y: Any
     if data.weights is not None:
         arrays["weight"] = np.asarray(data.weights, np.float64)
     origin = Origin(labels, names, index)
-    if labels is not None and len(kept := kept_classes(arrays, classes, keys)) > 1:
-        labels, names = labels[kept], [names[k] for k in kept]
 
-    class_keys: dict[str, Any] = {} if labels is None else {"positive": names[1]} \
-        if len(labels) == 2 else {"many_classes": True}
     may_be_measured = task is None
     chosen = {}
     if may_be_measured or has_estimators and not is_sparse:
@@ -166,7 +164,17 @@ def prepare(folder: Path, output: PathLike | None, learners: Any, X: Any, y: Any
         chosen = ask_program(asked, form, {**keys, "many_classes": labels is not None
                                            and not may_be_measured})
     if "task" in chosen:
-        labels, names, class_keys, arrays["y"] = None, [], {}, targets
+        labels, names, arrays["y"] = None, [], targets
+    if labels is not None:
+        kept = kept_classes(arrays, form, classes, keys.get("missing") if has_estimators else None,
+                            chosen.get("ignore", []))
+        if len(kept) == 1:
+            raise InputError("every row that is not left out has the label "
+                             f"{labels.tolist()[kept[0]]!r}, but there must be two classes or more")
+        if len(kept):  # of none, the program says why
+            labels, names = labels[kept], [names[k] for k in kept]
+    class_keys: dict[str, Any] = {} if labels is None else {"positive": names[1]} \
+        if len(labels) == 2 else {"many_classes": True}
     if labels is not None and len(labels) == 2 and positive is None and y.dtype.kind in "OUS" \
             and not has_estimators and not names[0].startswith("#"):
         class_keys = {}  # the program chooses between two words
@@ -209,7 +217,7 @@ def prepare(folder: Path, output: PathLike | None, learners: Any, X: Any, y: Any
              for name, label in zip(names, [] if labels is None else labels.tolist())
              if name.startswith("#") and positive is None}
     terms.update(dict.fromkeys(files.values(), "the test set"))
-    if has_gaps and form.names is not None:
+    if has_gaps and form.names is not None and not np.isnan(arrays.get("weight", 0)).any():
         rows = np.vstack([arrays["X"], test_arrays["X"]]) if tested else arrays["X"]
         row, place = np.argwhere(np.isnan(rows))[0]
         terms[FIRST_GAP] = f"column {given_form.names[place]!r} in row {data.X.index[row]}"

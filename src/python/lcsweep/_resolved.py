@@ -74,7 +74,12 @@ def ask_program(arrays: dict[str, Any], form: Form,
         np.savez(Path(folder, "X.npz"), **arrays)
         try:
             records = call("init", [Path(folder, "X.npz")], {**options, "output": "-"})[1]
-        except InputError:
+        except InputError as error:
+            # Of an open task, the run would take the numbers for classes, and might not stop.
+            if error.code == "leaky_column" and not keys.get("many_classes") \
+                    and keys.get("task", "auto") == "auto":
+                error.args = (str(error).replace(f"{Path(folder, 'X.npz')}: ", ""),)
+                raise
             return {}
     return {record["key"]: [re.sub(r"\\(.)", r"\1", item) for item in
                             re.findall(r"(?:\\.|[^,])+", record.get("value", ""))]
