@@ -9,7 +9,7 @@
 static inline void *lcs_on_huge_pages(char *start, size_t bytes) {
 #ifdef MADV_HUGEPAGE
     const size_t page = 2 << 20, skipped = page - (uintptr_t)start % page;
-    if (start && bytes >= skipped + page)
+    if (bytes >= skipped + page)
         madvise(start + skipped, (bytes - skipped) / page * page, MADV_HUGEPAGE);
 #endif
     return start;
@@ -18,7 +18,8 @@ static inline void *lcs_on_huge_pages(char *start, size_t bytes) {
 /* lcs_pool_alloc for a matrix whose rows are met in random order. On small pages each would miss
  * the TLB, and the first touches would cost several times as much. */
 static inline void *lcs_huge_alloc(lcs_pool *pool, size_t rows, size_t row_bytes) {
-    return lcs_on_huge_pages(lcs_pool_alloc(pool, rows, row_bytes), rows * row_bytes);
+    char *start = lcs_pool_alloc(pool, rows, row_bytes);
+    return lcs_on_huge_pages(start, pool->failed ? 0 : rows * row_bytes);
 }
 
 /* The same without the zeros, so that memory which an earlier fit has freed is reused as it is. */
