@@ -34,6 +34,7 @@ lcs_scoring_needs lcs_scoring_needs_of(const lcs_record *record, const lcs_sourc
             !lcs_metric_is_exact(metrics[k], pairing.exactness) && !(metrics[k]->needs & ~gives)) {
             needs.test_rows = true;
             needs.predictions |= metrics[k]->needs;
+            needs.predictions |= lcs_test_parts_use_odds(metrics[k], source, config) ? gives : 0;
         }
     }
     const lcs_recorder *recorders[LCS_MAX_VARIABLES];
@@ -81,8 +82,7 @@ lcs_status lcs_score_fit(lcs_scoring_context *context, lcs_pairing pairing, cons
                               &scored.evaluation, error));
     const lcs_metric *metrics[LCS_MAX_VARIABLES];
     for (size_t k = lcs_record_metrics(record, metrics); k-- > 0;)
-        LCS_TRY(lcs_test_parts_score(metrics[k], scored.evaluation, context->size.view.test_parts,
-                                     context->catalog, cell, error));
+        LCS_TRY(lcs_test_parts_score(metrics[k], &scored, context->catalog, cell, error));
     *values_of(context->catalog, cell, context->source->task->train_variable) = fit->train_score;
     *cell->values[LCS_OBJECTIVE] = fit->objective;
     *cell->values[LCS_WEIGHT_NORM] = fit->weight_norm;

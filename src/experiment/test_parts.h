@@ -8,9 +8,12 @@
 lcs_status lcs_test_parts_declare(const lcs_source *sources, lcs_catalog *catalog, lcs_pool *pool,
                                   lcs_error *error);
 
-/* Fills a cell's value of a metric and, if the test rows have a `part`, their influence on it. */
-lcs_status lcs_test_parts_score(const lcs_metric *metric, lcs_evaluation evaluation,
-                                const uint8_t *part, const lcs_catalog *catalog, lcs_cells *cell,
-                                lcs_error *error);
+/* Whether they take the model's probabilities, or else its scores, though the metric does not. */
+bool lcs_test_parts_use_odds(const lcs_metric *metric, const lcs_source *source,
+                             const lcs_config *config);
+
+/* Fills a cell's value of a metric and, if the test rows have parts, their influence on it. */
+lcs_status lcs_test_parts_score(const lcs_metric *metric, const lcs_scored_fit *scored,
+                                const lcs_catalog *catalog, lcs_cells *cell, lcs_error *error);
 
 #endif

@@ -10,7 +10,8 @@
 
 enum {
     LCS_EXTREME_ROW = LCS_ROW_PARTS, /* follows the parts: as in lcs_row_values */
-    LCS_KURTOSIS, /* of numeric targets or their errors, whichever is more; or 0 */
+    LCS_KURTOSIS,   /* of numeric targets or their errors, whichever is more; of a loss; or 0 */
+    LCS_CLASS_LUCK, /* how far a standard error in the file's class shares moves it by training */
     LCS_INFLUENCE_WIDTH,
     LCS_OLD_PARTS = 17
 };

@@ -19,6 +19,7 @@ FILES = int(sys.argv[1]) if sys.argv[1:] else 300
 SCORES, ERRORS = ["accuracy", "auc", "f1", "log_loss"], ["r2", "rmse", "mae"]
 LOGISTIC = "logistic lambda=0.01"
 PAIR, REGRESSORS = [LOGISTIC, "naive-bayes"], ["ridge lambda=0.1", "mean"]
+CHEAP_PAIR = ["lda", "naive-bayes"]
 REGRESSION = {"task": "regression"}
 # The population, rows, seeds, learners, sizes, metrics and keys. A name is that of a table.
 ORDINARY = {
@@ -30,6 +31,13 @@ ORDINARY = {
     "gaussians": (pop.gaussians, 4000, 100, ["logistic lambda=1e-4", "naive-bayes"], [16, 128],
                   SCORES, {}),
     "gaussians, all rows": (pop.gaussians, 1000, 10, PAIR, [250, 750], SCORES, {}),
+    "gaussians, 200 rows": (pop.gaussians, 200, 40, CHEAP_PAIR, [60, 150], SCORES, {}),
+    "adult, 100 seeds": ("adult", 200, 100, CHEAP_PAIR, [50, 150], SCORES, {}),
+    "gaussians, 4,000 rows": (pop.gaussians, 4000, 10, CHEAP_PAIR, [500, 3000], SCORES, {}),
+    "magic, 4,000 rows": (pop.table("magic", replace=True), 4000, 10, CHEAP_PAIR, [30, 500, 3000],
+                          SCORES, {}),
+    "adult, 4,000 rows": (pop.table("adult", replace=True), 4000, 10, CHEAP_PAIR, [60, 500, 3000],
+                          SCORES, {}),
     "spambase": ("spambase", 300, 20, [LOGISTIC, "knn"], [30, 100, 225], SCORES,
                  {"stratify": True}),
     "satimage": ("satimage", 400, 10, ["lda", "knn"], [100, 300], SCORES, {"stratify": True}),
@@ -45,14 +53,21 @@ EDGES = {
     "autocorrelation 0.9": (pop.drifting, 400, 10, PAIR, [40, 100, 300], SCORES,
                             {"split": "ordered"}),
     "40 groups": (pop.grouped, 400, 20, [LOGISTIC, "lda"], [40, 120, 280], SCORES, {"group": "x4"}),
+    "weak features": (pop.weak, 600, 10, CHEAP_PAIR, [40, 150, 450], SCORES, {"stratify": True}),
+    "F1 of coin flips": (pop.coin_flips, 200, 40, PAIR, [20, 75, 150], ["f1"], {}),
     "heavy tails": (pop.heavy_tailed, 400, 10, REGRESSORS, [20, 100, 300], ERRORS, REGRESSION),
+    "t(3) errors": (pop.students, 160, 10, REGRESSORS, [32, 120], [*ERRORS, "mse"], REGRESSION),
+    "prices": (pop.prices, 900, 10, REGRESSORS, [180, 675], ERRORS, REGRESSION),
+    "cpu_act": (pop.table("cpu_act", replace=True), 1000, 10, REGRESSORS, [200, 750], ERRORS,
+                REGRESSION),
 }
 
 
 def measure(name, population, rows, seeds, learners, sizes, metrics, keys):
     population = pop.table(population) if isinstance(population, str) else population
     path = pop.sweep(population, FILES, rows, seeds, learners, sizes, metrics, **keys)
-    if "split" in keys or "group" in keys:
+    # No single file is large enough to be the truth for files of 4,000 rows, but their mean is.
+    if "split" in keys or "group" in keys or rows >= 4000:
         truths = pop.mean_curves(path, metrics)
     else:
         truths = pop.true_curves(population, learners, sizes, metrics, seeds=20 * seeds + 400,

@@ -6,7 +6,9 @@ and the targets. The quick tests and tests/bench/bench_intervals.py share this.
 import functools
 import io
 import itertools
+import re
 import string
+from pathlib import Path
 
 import h5py
 import numpy as np
@@ -15,7 +17,8 @@ from scipy import signal
 
 from driver import DATA, lcsweep, load, write_sweep
 
-PLAIN = {"stratify": False, "scale": "standard", "duplicates": "keep", "split": "random"}
+PLAIN = {"stratify": False, "scale": "standard", "duplicates": "keep", "split": "random",
+         "group": "none"}
 
 
 def gaussians(random, rows, features=20, shift=0.25, positives=0.5):
@@ -24,6 +27,7 @@ def gaussians(random, rows, features=20, shift=0.25, positives=0.5):
 
 
 coin_flips = functools.partial(gaussians, features=6, shift=0)
+weak = functools.partial(gaussians, features=6, shift=0.08, positives=0.4)
 rare = functools.partial(gaussians, features=5, shift=0.45, positives=0.04)
 nearly_perfect = functools.partial(gaussians, features=5, shift=1.1)
 
@@ -49,6 +53,12 @@ def linear(random, rows, slope=0.5, noise=lambda random, rows: random.normal(siz
 
 noise_targets = functools.partial(linear, slope=0)
 heavy_tailed = functools.partial(linear, noise=lambda random, rows: random.lognormal(0, 1.2, rows))
+students = functools.partial(linear, noise=lambda random, rows: random.standard_t(3, rows))
+
+
+def prices(random, rows):
+    x = random.normal(size=(rows, 5))
+    return x, np.exp(12 + x @ [0.35, 0.2, 0.15, 0.1, 0] + 0.25 * random.normal(size=rows))
 
 
 @functools.cache
@@ -57,11 +67,13 @@ def columns_of(name):
     return frame.drop(columns="target").values, frame.target.values
 
 
-def table(name):
-    """The rows of a public table, drawn without replacement."""
+def table(name, replace=False):
+    """The rows of a public table. Files that are a large share of it need `replace`, or they would
+    vary less than a population's do."""
     def draw(random, rows):
         x, y = columns_of(name)
-        picked = random.permutation(len(y))[:rows]
+        picked = (random.integers(len(y), size=rows) if replace
+                  else random.permutation(len(y))[:rows])
         return x[picked], y[picked]
     return draw
 
@@ -164,6 +176,22 @@ def intervals(path, truths, *options):
 
 def share_of_files(rows, happened):
     return happened.groupby(rows.source).any().mean()
+
+
+def claims_of_report(path, sizes, truth):
+    """For each source whose leader is said to be ahead from some size on: the least such size, and
+    whether a claim is false. `truth` is by learner and size."""
+    lcsweep("report", path, "-o", "claims.html")
+    names, found = string.ascii_uppercase[:len(truth)], []
+    for leader, beaten in re.findall(r"rows, “(\w)” has the best [^“<]*It is shown to beat ([^.]*)",
+                                     Path("claims.html").read_text()):
+        claims = [(names.index(rival), int(size)) for name, size in
+                  re.findall(r"(?:“(\w)”|every other learner) from (\d+)", beaten)
+                  for rival in name or names.replace(leader, "")]
+        leads = truth[names.index(leader)] - truth
+        found.append((min(size for _, size in claims),
+                      any((leads[rival][sizes.index(size):] <= 0).any() for rival, size in claims)))
+    return pd.DataFrame(found, columns=["from_size", "is_false"])
 
 
 def blocks_of_seeds(source, learners, sizes, blocks):

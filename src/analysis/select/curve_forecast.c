@@ -114,6 +114,7 @@ void lcs_curve_forecast_make(lcs_query *query, const lcs_curve_set *set,
     }
     if (curve->r2.name)
         add_r2(query, set->pair, curve);
+    mean.withheld = mean.has_long_tails ? LCS_HEAVY_TAILS : mean.withheld;
     lcs_scope_count(query, mean);
     curve->withheld = mean.withheld != LCS_NOT_WITHHELD;
     if (mean.seeds == 1 && !set->stated)

@@ -76,9 +76,9 @@ static lcs_status choose_design(lcs_query *query, lcs_curve_set *set, size_t *an
     set->has_training = set->design.shares_rows && set->design.split_ratio == 0;
     set->pool_rows = sampling->train_rows +
                      (sampling->fixed_test || isnan(sampling->test_rows) ? 0 : sampling->test_rows);
-    bool anchored = set->has_training || set->design.scarce_class;
-    *anchor = anchored ? anchor_of(query, set->pair, set->pool_rows) : LCS_ABSENT;
+    *anchor = set->design.shares_rows ? anchor_of(query, set->pair, set->pool_rows) : LCS_ABSENT;
     set->anchor_size = *anchor == LCS_ABSENT ? NAN : (double)query->catalog->sizes.values[*anchor];
+    set->design.anchor_ratio = set->anchor_size / (set->pool_rows - set->anchor_size);
     set->design.same_training = set->has_training && *anchor == LCS_ABSENT;
     return LCS_OK;
 }

@@ -21,25 +21,31 @@ static void fill_layers(const lcs_query *query, lcs_curve_set *set, size_t toget
                         const double *cells, const double *anchors, lcs_layer layer) {
     lcs_value_matrix *scores = &set->curves.layer[layer];
     lcs_value_matrix *training = &set->curves.layer[layer + LCS_TRAINING];
+    lcs_value_matrix *at_anchor = &set->curves.layer[LCS_ANCHOR];
     size_t columns = set->cells.columns, width = lcs_quantity_width(&query->quantity);
     lcs_combine how = depth > 1 ? LCS_COMBINE_MEAN : query->quantity.combine;
     bool anchored = set->has_training || set->design.scarce_class;
     scores->rows = set->cells.rows / together * depth;
     training->rows =
         (set->has_training || set->has_parts) && !set->over_shuffles ? scores->rows : 0;
+    at_anchor->rows = training->rows / depth;
     for (size_t row = 0; row < scores->rows; row++) {
         size_t first = row / depth * together * depth + row % depth;
         double *own = lcs_value_matrix_row(scores, row);
         combine(how, cells + first * columns, together, depth * columns, columns, set->scratch,
                 own);
         for (size_t c = 0; training->rows > 0 && c < columns; c++) {
-            double size = fmin(set->sizes[c], set->anchor_size), value = own[c];
-            if (anchored && (set->sizes[c] != size || isnan(set->anchor_size)))
+            double value = own[c];
+            bool is_above = !(set->sizes[c] <= set->anchor_size);
+            if (is_above && (anchored || depth == 1))
                 combine(how, anchors + first * width + c % width, together, depth * width, 1,
                         set->scratch, &value);
+            if (depth == 1)
+                lcs_value_matrix_row(at_anchor, row)[c] = is_above ? value : 0;
+            double size = anchored ? fmin(set->sizes[c], set->anchor_size) : set->sizes[c];
             double share = size / (set->pool_rows - (anchored ? size : 0));
             lcs_value_matrix_row(training, row)[c] =
-                row % depth < LCS_ROW_PARTS ? value * sqrt(share) : value;
+                (anchored ? value : own[c]) * (row % depth < LCS_ROW_PARTS ? sqrt(share) : 1);
         }
     }
 }

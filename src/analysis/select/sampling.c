@@ -116,6 +116,9 @@ lcs_design lcs_sampling_design(const lcs_sampling *sampling, const lcs_quantity 
                           sampling->rare_share * (sampling->train_rows + sampling->test_rows) < 80;
     design.is_fraction = quantity->is_fraction;
     design.is_unbounded = isinf(quantity->most - quantity->least);
+    design.worse = lcs_quantity_is_open(quantity) ? -lcs_quantity_sign(quantity) : 0;
+    if (quantity->in_target_unit || lcs_quantity_is_r2(quantity))
+        design.errors = strcmp(quantity->name, "mae") ? LCS_SQUARED_ERRORS : LCS_ABSOLUTE_ERRORS;
     design.bound_trials = NAN;
     if (!quantity->is_fraction)
         return design;

@@ -32,6 +32,7 @@ void lcs_scope_count(lcs_query *query, lcs_contrast contrast) {
         return;
     query->scope.intervals++;
     double least = gsl_cdf_ugaussian_Qinv((1 - query->level) / 2) * sqrt(contrast.file_variance);
+    contrast.skew[0] = contrast.skew[1] = 0;
     query->scope.saturated +=
         least >
         SATURATED_SHARE * (lcs_contrast_interval(contrast, query->level).high - contrast.value);

@@ -13,8 +13,15 @@ static const double MOST_FREEDOM = 1e5;
 /* A mean of unknown splits counts as one of many, which is the cautious guess. */
 static const double USUAL_SPLITS = 25;
 
-/* Under heavy tails, a difference of this many standard errors is still told, with that error taken
- * to be so many times as large. */
+/* For each unit of `heaviness`, the file's luck grows by this share, and the standard error on the
+ * bad side by so many farthest rows. Both come from simulations: see docs/statistics.md. */
+static const double TAIL_WIDENING = 0.3, TAIL_ROWS = 4;
+
+/* A log loss beyond this kurtosis has far rows, each of which moves most seeds' models alike. */
+static const double FAR_LOSS_KURTOSIS = 20;
+
+/* Under the heaviest tails, a difference of this many standard errors is still told, with that
+ * error taken to be so many times as large. */
 static const double VAST_LEAD = 8, HEAVY_TAIL_FACTOR = 3;
 
 static void move_column(lcs_value_matrix *matrix, size_t from, size_t to) {
@@ -72,15 +79,17 @@ void lcs_replicates_pool(const lcs_replicates *replicates, const size_t *first, 
     }
 }
 
-/* Welford's running mean and sum of squares. */
+/* Welford's running mean and central sums. */
 typedef struct {
-    double count, mean, squares;
+    double count, mean, squares, cubes;
 } moments;
 
 static void add_value(moments *m, double value) {
     double step = value - m->mean;
     m->mean += step / ++m->count;
-    m->squares += step * (value - m->mean);
+    double square = step * (value - m->mean);
+    m->cubes += step / m->count * (square * (m->count - 2) - 3 * m->squares);
+    m->squares += square;
 }
 
 static double variance_of(moments m) {
@@ -128,10 +137,16 @@ typedef struct {
     double shared;              /* ...and the mean over endless seeds */
     double mean[LCS_ROW_PARTS]; /* over seeds */
     double extreme, kurtosis;   /* the most of any term */
+    double net_extreme;         /* what a row that is extreme for every term adds to their sum */
+    double class_luck;
 } test_luck;
 
 static double tested_share(const lcs_design *design) {
     return design->fixed_test ? 1 : design->split_ratio / (1 + design->split_ratio);
+}
+
+static double tested_rows(const lcs_design *design) {
+    return design->test_rows / tested_share(design);
 }
 
 static double entry_of(const lcs_term *term, lcs_layer layer, size_t seed, size_t entry) {
@@ -160,6 +175,8 @@ static test_luck survey_parts(weighted_sum sum, lcs_layer layer, double parts) {
             extreme =
                 fmax(extreme, fabs(term->weight) * entry_of(term, layer, seed, LCS_EXTREME_ROW));
             kurtosis = fmax(kurtosis, entry_of(term, layer, seed, LCS_KURTOSIS));
+            luck.net_extreme += term->weight * entry_of(term, layer, seed, LCS_EXTREME_ROW);
+            luck.class_luck += term->weight * entry_of(term, layer, seed, LCS_CLASS_LUCK);
         }
         for (size_t p = 0; p < LCS_ROW_PARTS; p++) {
             luck.mean[p] += sums[p];
@@ -183,6 +200,8 @@ static test_luck survey_parts(weighted_sum sum, lcs_layer layer, double parts) {
                        luck.one_seed * tested_share(design));
     luck.extreme /= seeds;
     luck.kurtosis /= seeds;
+    luck.net_extreme /= seeds;
+    luck.class_luck /= seeds;
     return luck;
 }
 
@@ -250,7 +269,7 @@ static lcs_withheld reason_to_withhold(const lcs_design *design, const test_luck
     if (design->test_rows / design->serial_factor < (design->is_unbounded ? 30 : 5) &&
         design->serial_factor > 2)
         return LCS_FEW_INDEPENDENT_ROWS;
-    if (test->kurtosis > fmax(7, design->test_rows * 0.005 / tested_share(design)))
+    if (test->kurtosis > fmax(15, tested_rows(design) / 50) && design->errors == LCS_SQUARED_ERRORS)
         return LCS_HEAVY_TAILS;
     return isinf(test->extreme) ? LCS_FEW_RARE_ROWS : LCS_NOT_WITHHELD;
 }
@@ -270,8 +289,11 @@ static file_luck luck_by_parts(weighted_sum sum, const test_luck *test, double b
         luck.from_parts += fmax(0, slow_variance(test, luck.part_freedom) - test->of_mean);
         luck.from_seeds *= design->serial_factor;
     }
-    if (design->fixed_test)
+    double by_classes = pow(test->class_luck, 2); /* which all seeds share, and so cannot show */
+    if (design->fixed_test) {
+        luck.from_parts += fmax(0, by_classes - luck.from_seeds);
         return luck;
+    }
     /* A row that one seed tests on is a training row of others. So pairs of rows count twice, and
      * the two kinds of luck may go together. The seeds' own variance sets a limit to that,
      * unless a few rows may decide them all. */
@@ -281,7 +303,44 @@ static file_luck luck_by_parts(weighted_sum sum, const test_luck *test, double b
     double kept = design->scarce_class ? 1 : fmin(1, room / (training + 2 * together));
     luck.from_seeds = kept * (training + together);
     luck.from_parts += kept * together;
+    if (design->worse != 0 && !design->errors && test->kurtosis > FAR_LOSS_KURTOSIS)
+        luck.from_seeds = fmax(luck.from_seeds, training + (1 - kept) * together);
+    /* A model may break down on rows that the file is lucky to lack, as it does on fewer of them.
+     */
+    double at_anchor = variance_of(over_seeds(sum, LCS_ANCHOR)) - test->one_seed;
+    if (design->is_fraction)
+        luck.from_seeds = fmax(luck.from_seeds, 0.1 * design->anchor_ratio * at_anchor);
+    double least = pow(sqrt(test->shared) + sqrt(by_classes), 2);
+    luck.from_parts = fmax(luck.from_parts, least - luck.from_seeds);
     return luck;
+}
+
+/* 0 for normal errors. Many rows tame the tails of squared errors. Absolute errors also feel how
+ * far training rows pull a least-squares fit, and that share stays at any number of rows. */
+static double heaviness(const lcs_design *design, const test_luck *test) {
+    double tame = design->errors == LCS_SQUARED_ERRORS ? fmax(3, tested_rows(design) / 150) : 3;
+    return design->errors ? log(fmax(1, test->kurtosis / tame)) : 0;
+}
+
+/* About the farthest value's distance from the mean, if it stands alone. */
+static double third_over_second(moments m) {
+    return m.squares > 0 ? m.cubes / m.squares : 0;
+}
+
+/* A file that lacks far rows, or seeds that lack a wild fit, show a low loss and a small variance
+ * together. So the interval leans as the third moments of the parts and the seeds do (Johnson,
+ * 1978), and under heavy tails it reaches further on the bad side. */
+static void find_skew(weighted_sum sum, const test_luck *test, lcs_contrast *found) {
+    const lcs_design *design = &sum.terms->of->design;
+    moments parts = {0}, seeds = over_seeds(sum, LCS_SEEDS);
+    for (size_t p = 0; p < LCS_ROW_PARTS; p++)
+        add_value(&parts, test->mean[p]);
+    double lean = third_over_second(parts) + third_over_second(seeds) / seeds.count;
+    double reach = design->worse * TAIL_ROWS * heaviness(design, test) * test->net_extreme /
+                   tested_rows(design);
+    found->skew[lean > 0] = fabs(lean);
+    found->skew[lean <= 0] = -fmin(fabs(lean) / 2, lcs_contrast_error(*found) / 4);
+    found->skew[reach > 0] += fabs(reach);
 }
 
 /* Wider: by Nadeau and Bengio (2003) for a holdout, and else by old parts or a binomial bound. */
@@ -301,8 +360,9 @@ static file_luck luck_by_bounds(weighted_sum sum, const test_luck *test, double 
 }
 
 /* Where most seeds crowd at the best value, the mean hangs on rare bad ones that may all have been
- * missed. So it varies at least as if one seed had fallen a quarter of the way to chance. */
-static double unseen_seed_variance(weighted_sum sum) {
+ * missed. So it varies at least as if one seed had fallen a quarter of the way to chance. Seeds
+ * that crowd less get a part of that. */
+static double unseen_seed_variance(weighted_sum sum, double seen) {
     double better = sum.terms->of->design.better, most = 0;
     for (const lcs_term *term = sum.terms; better != 0 && term < sum.terms + sum.count; term++) {
         weighted_sum alone = {&(lcs_term){term->of, term->column, better}, 1, sum.chosen};
@@ -310,8 +370,10 @@ static double unseen_seed_variance(weighted_sum sum) {
         double best = -INFINITY, fall = fabs(better * seeds.mean - 0.5) / 4;
         for (size_t seed = 0; seed < term->of->layer[LCS_SEEDS].rows; seed++)
             best = counts(alone, seed) ? fmax(best, sum_at(alone, LCS_SEEDS, seed)) : best;
-        if (sqrt(variance_of(seeds)) + 1e-12 >= 1.5 * (best - seeds.mean))
-            most = fmax(most, pow(term->weight * fall / seeds.count, 2));
+        double crowding = (sqrt(variance_of(seeds)) + 1e-12) / fmax(0, best - seeds.mean);
+        double limit = crowding >= 1.5 ? INFINITY : seen * pow(crowding, 8);
+        if (limit >= 0)
+            most = fmax(most, fmin(limit, pow(term->weight * fall / seeds.count, 2)));
     }
     return most;
 }
@@ -335,8 +397,10 @@ lcs_contrast lcs_contrast_of(const lcs_term *terms, size_t count, const bool *ch
                           seeds.count - 1,
                           seeds.count - 1,
                           design->same_training,
-                          unseen_seed_variance(sum),
-                          LCS_NOT_WITHHELD};
+                          unseen_seed_variance(sum, between_seeds / seeds.count),
+                          LCS_NOT_WITHHELD,
+                          {0, 0},
+                          false};
     if (seeds.count == 1 && terms->of->layer[LCS_STATED].rows > 0) {
         double splits = isnan(design->stated_splits) ? USUAL_SPLITS : design->stated_splits;
         found.seed_variance = stated_variance(sum);
@@ -350,14 +414,20 @@ lcs_contrast lcs_contrast_of(const lcs_term *terms, size_t count, const bool *ch
     file_luck luck = test.is_current ? luck_by_parts(sum, &test, between_seeds)
                                      : luck_by_bounds(sum, &test, found.value, between_seeds);
     found.withheld = reason_to_withhold(design, &test);
+    found.has_long_tails = design->errors && test.kurtosis > fmax(7, tested_rows(design) / 200);
+    double plain = found.seed_variance + luck.from_seeds + luck.from_parts + luck.bound;
+    double widening = 1 + TAIL_WIDENING * heaviness(design, &test);
+    if (found.withheld == LCS_HEAVY_TAILS && count > 1 && !isinf(test.extreme) &&
+        fabs(found.value) > VAST_LEAD * sqrt(plain)) {
+        found.withheld = LCS_NOT_WITHHELD;
+        luck.bound += (pow(HEAVY_TAIL_FACTOR, 2) - 1) * plain * widening * widening;
+    }
+    luck.from_seeds *= widening * widening;
+    luck.from_parts *= widening * widening;
     double added = design->same_training ? NAN : luck.from_seeds + luck.from_parts + luck.bound;
     found.file_variance = added + luck.floor;
-    double variance = found.seed_variance + found.file_variance;
-    if (found.withheld == LCS_HEAVY_TAILS && count > 1 && !isinf(test.extreme) &&
-        fabs(found.value) > VAST_LEAD * sqrt(variance)) {
-        found.withheld = LCS_NOT_WITHHELD;
-        found.file_variance += (pow(HEAVY_TAIL_FACTOR, 2) - 1) * variance;
-    }
+    if (test.is_current && !found.withheld)
+        find_skew(sum, &test, &found);
     /* Satterthwaite's degrees of freedom. */
     double doubt = pow(found.seed_variance + luck.from_seeds, 2) / found.freedom +
                    pow(luck.from_parts, 2) / luck.part_freedom;
@@ -373,32 +443,33 @@ double lcs_contrast_quantile(lcs_contrast contrast, double tail) {
 /* With very few seeds, Satterthwaite's rule could make a contrast surer for the luck of the file
  * than without it. So no interval or test is bolder than this one. */
 static lcs_contrast seeds_alone(lcs_contrast contrast) {
-    contrast.file_variance = 0;
+    contrast.file_variance = contrast.skew[0] = contrast.skew[1] = 0;
     contrast.freedom = contrast.seed_freedom;
     return contrast;
 }
 
-static double margin_of(lcs_contrast contrast, double level) {
-    return lcs_contrast_quantile(contrast, (1 - level) / 2) * lcs_contrast_error(contrast);
+static double margin_of(lcs_contrast contrast, double level, bool above) {
+    return lcs_contrast_quantile(contrast, (1 - level) / 2) *
+           (lcs_contrast_error(contrast) + contrast.skew[above]);
 }
 
 lcs_estimate lcs_contrast_interval(lcs_contrast contrast, double level) {
-    double margin = margin_of(contrast, level);
-    if (contrast.file_variance > 0)
-        margin = fmax(margin, margin_of(seeds_alone(contrast), level));
-    return (lcs_estimate){contrast.value, contrast.value - margin, contrast.value + margin};
+    double least = contrast.file_variance > 0 ? margin_of(seeds_alone(contrast), level, true) : NAN;
+    return (lcs_estimate){contrast.value,
+                          contrast.value - fmax(least, margin_of(contrast, level, false)),
+                          contrast.value + fmax(least, margin_of(contrast, level, true))};
 }
 
 static double tail_of(lcs_contrast contrast) {
-    double error = lcs_contrast_error(contrast);
+    double error = lcs_contrast_error(contrast) + contrast.skew[contrast.value < 0];
     if (isnan(error))
         return NAN;
     if (lcs_contrast_lacks_spread(contrast))
-        return contrast.value > 0 ? pow(0.5, (double)contrast.seeds) : 1;
-    return gsl_cdf_tdist_Q(contrast.value / error, contrast.freedom);
+        return contrast.value != 0 ? pow(0.5, (double)contrast.seeds) : 1;
+    return gsl_cdf_tdist_Q(fabs(contrast.value) / error, contrast.freedom);
 }
 
-double lcs_contrast_p_above_zero(lcs_contrast contrast) {
+double lcs_contrast_p_of_sign(lcs_contrast contrast) {
     double p = tail_of(contrast);
     bool has_both = contrast.file_variance > 0 && !lcs_contrast_lacks_spread(seeds_alone(contrast));
     return has_both ? fmax(p, tail_of(seeds_alone(contrast))) : p;

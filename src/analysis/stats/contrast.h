@@ -9,6 +9,13 @@
 #include "analysis/stats/estimates.h"
 #include "result/parts.h"
 
+/* What a metric of numeric targets is made of. */
+typedef enum {
+    LCS_NO_ERRORS,
+    LCS_SQUARED_ERRORS,
+    LCS_ABSOLUTE_ERRORS
+} lcs_errors;
+
 /* How the seeds share rows. Zeroed, they share none. */
 typedef struct {
     bool shares_rows;
@@ -17,9 +24,12 @@ typedef struct {
     bool same_training; /* no size left the seeds a choice of rows, so their luck is not known */
     double test_units;  /* the rows, or groups of them, that one seed is tested on */
     double test_rows;
+    double anchor_ratio;  /* the anchor's rows over the rest */
     double serial_factor; /* rows in time order that are worth one independent row; else NaN */
     bool scarce_class;    /* so that a few rows may decide every seed's model alike */
     bool is_fraction, is_unbounded; /* the score */
+    double worse;                   /* 1 or -1, the way in which a loss or R² has no end; else 0 */
+    lcs_errors errors;
     double better; /* 1 or -1, the way of a fraction whose seeds may crowd at their best; else 0 */
 
     /* For cells without parts. On fixed test rows, a score p varies by at most p (1 - p) over
@@ -42,6 +52,8 @@ typedef enum {
     /* Like those two, but scaled so that their variance is what the file's training rows cause. */
     LCS_TRAINING,
     LCS_TRAINING_PARTS,
+    LCS_ANCHOR, /* at sizes above the anchor, which is at most half of the rows, its seeds; else 0
+                 */
     LCS_STATED, /* the standard errors of a lone curve that is already a mean */
     LCS_LAYERS
 } lcs_layer;
@@ -86,6 +98,8 @@ typedef struct {
     bool same_training;                  /* as in the design */
     double least_variance;               /* for a seed that is worse than any that was seen */
     lcs_withheld withheld;
+    double skew[2];      /* what the standard error gains, or loses, below the value and above it */
+    bool has_long_tails; /* too long for a forecast, if not for an interval */
 } lcs_contrast;
 
 /* Over the seeds that have every term and, unless `chosen` is NULL, are chosen. The terms share one
@@ -112,8 +126,8 @@ double lcs_contrast_quantile(lcs_contrast contrast, double tail);
 
 lcs_estimate lcs_contrast_interval(lcs_contrast contrast, double level);
 
-/* One-sided; NaN if there is no standard error. */
-double lcs_contrast_p_above_zero(lcs_contrast contrast);
+/* One-sided, for the value's own sign; NaN if there is no standard error. */
+double lcs_contrast_p_of_sign(lcs_contrast contrast);
 
 /* Adds the contrast's luck of the file to an interval that is over seeds alone. */
 lcs_estimate lcs_contrast_widen(lcs_contrast contrast, lcs_estimate over_seeds, double level);

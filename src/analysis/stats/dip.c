@@ -45,7 +45,7 @@ static void consider(strongest *best, lcs_contrast contrast, size_t column) {
     double t = contrast.value / lcs_contrast_error(contrast);
     if (!(contrast.value > LCS_NEGLIGIBLE_SCORE && t > best->t))
         return;
-    double p = lcs_contrast_p_above_zero(contrast);
+    double p = lcs_contrast_p_of_sign(contrast);
     if (p < best->p)
         *best = (strongest){p, lcs_contrast_lacks_spread(contrast) ? 0 : t, contrast.value, column};
 }

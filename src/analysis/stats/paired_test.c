@@ -50,8 +50,7 @@ static lcs_verdict judge(const lcs_family sides[2], size_t column, const bool *c
     double choices = choosing == judging ? (double)(sides[0].count * sides[1].count) : 1;
     lcs_contrast lead = verdict.contrast = lcs_contrast_of(terms, 2, judging);
     verdict.difference = lcs_contrast_interval(lead, 1 - (1 - rules.level) / choices);
-    lead.value = fabs(lead.value);
-    verdict.p = 2 * choices * lcs_contrast_p_above_zero(lead);
+    verdict.p = 2 * choices * lcs_contrast_p_of_sign(lead);
     verdict.p = verdict.p > 1 ? 1 : verdict.p;
     return verdict;
 }
