@@ -206,6 +206,8 @@ static const char *binding_pattern(const comparison *with, const lcs_judged_colu
         }
         lcs_profile p = lcs_profile_cells(cells, shortened ? t->sample.count : 0, t->pool);
         p.with_digits = p.filled;
+        /* No name has more separators either. */
+        form = shortened ? form : LCS_MAX(form, (size_t)MOST_SEPARATORS);
         if (p.levels < c->profile.levels && binding_of(with, c, &p) > 0)
             return separators == 0 ? "^([^0-9]*[0-9]*)"
                    : separators == 1
@@ -337,6 +339,9 @@ static const lcs_judged_column *binding_site(const comparison *with, const lcs_j
     lcs_judged_table *t = with->table;
     const lcs_profile *ids = &c->ids;
     if (!ids->whole || ids->levels < FEWEST_IDS || 4 * ids->levels > ids->filled)
+        return NULL;
+    /* Every site has a first subject, whereas the least of a measurement is rare. */
+    if (ids->numbers > 0 && 3 * lcs_level_end(ids, 0) * ids->levels < ids->filled)
         return NULL;
     bool is_named =
         lcs_name_has_word(c->name, LCS_CHOICES("id", "subject", "patient", "participant"));

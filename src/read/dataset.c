@@ -199,7 +199,8 @@ lcs_status lcs_dataset_from_frame(lcs_frame *frame, const char *test, const lcs_
     }
     if (dataset->groups.count > 1)
         LCS_TRY(join_spellings(name, keys, dataset, error));
-    warn_of_shared_groups(test, trained_groups, dataset);
+    if (test)
+        warn_of_shared_groups(test, trained_groups, dataset);
     for (lcs_matrix *matrix = dataset->part; matrix < dataset->part + LCS_PARTS; matrix++)
         LCS_TRY(lcs_groups_settle(matrix, dataset->groups.count,
                                   lcs_config_is(keys, "duplicates", "group"), error));
