@@ -101,7 +101,8 @@ def report(found, least):
     if len(short):
         print(short[["metric", "of", "size", "given", "coverage", "over_oracle", "too_wide"]]
               .round(2).to_string(index=False))
-    return (short.coverage < least - 2 * np.sqrt(least * (1 - least) / short.given)).any()
+    slack = 2 * np.sqrt(least * (1 - least) / short.given)
+    return (short.too_wide | (short.coverage < least - slack)).any()
 
 
 def no_signal(name, population, learners, metrics, keys):
