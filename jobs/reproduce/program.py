@@ -34,9 +34,10 @@ def pick(rows: list[Row], **wanted: str) -> Row:
 
 
 def interval(row: Row, column: str, scale: float = 100, digits: int = 1) -> str:
-    value, low, high = (f"{float(row[column + end]) * scale:.{digits}f}"
-                        for end in ("", "_low", "_high"))
-    return f"{value} [{low}, {high}]"
+    """Runs that all agree have no interval."""
+    value, *ends = (f"{float(row[column + end]) * scale:.{digits}f}"
+                    for end in ("", "_low", "_high") if row[column + end])
+    return f"{value} [{', '.join(ends)}]" if ends else value
 
 
 def percent(row: Row) -> str:
