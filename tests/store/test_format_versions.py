@@ -23,6 +23,9 @@ def test_shards_of_format_2_merge_and_continue():
         np.testing.assert_array_equal(continued[name].where(half.status == 1), half[name], name)
         if name != "seconds":
             np.testing.assert_allclose(continued[name], merged[name], atol=1e-7, err_msg=name)
+    lcsweep("run", "sweep.yaml", "-o", "new.h5")
+    for name in ("accuracy_influence", "r2_influence"):
+        np.testing.assert_allclose(merged[name], load("new.h5")[name], atol=1e-6, err_msg=name)
 
 
 @pytest.mark.parametrize("model, data", [("scale", "classes"), ("select_pca", "classes"),
