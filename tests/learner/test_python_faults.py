@@ -195,6 +195,16 @@ def test_xgboost_takes_any_labels():
     assert results.dataset.accuracy.item() == pytest.approx(np.mean(predicted == classes[100:]))
 
 
+@pytest.mark.parametrize("library, name", [("xgboost", "XGBClassifier"),
+                                           ("lightgbm", "LGBMClassifier")])
+def test_boosting_libraries_take_many_classes_with_text_labels(library, name):
+    peer = getattr(pytest.importorskip(library), name)(n_estimators=20, n_jobs=1)
+    classes = np.digitize(X[:, 0], np.quantile(X[:, 0], [0.3, 0.7]))
+    results = package.learning_curve(peer, X, np.array(["ash", "elm", "oak"])[classes], **ORDERED)
+    expected = peer.fit(X[:100], classes[:100]).score(X[100:], classes[100:])
+    assert expected > 0.6 and results.dataset.accuracy.item() == pytest.approx(expected)
+
+
 def test_scikit_learns_configuration_reaches_the_workers():
     import sklearn
     from sklearn.pipeline import make_pipeline
