@@ -32,7 +32,7 @@ def compare(name, folder):
     table[:tested].to_csv(folder / "test.csv", index=False)
     table[tested:tested + sizes[-1]].to_csv(folder / "train.csv", index=False)
     source = (f"file train={folder}/train.csv test={folder}/test.csv label=target scale=none "
-              "duplicates=keep")
+              "duplicates=keep keep=*")
     ours = run_once({"sources": [source], "sizes": sizes, "seeds": SEEDS,
                      "learners": [{"kind": "logistic", "lambda": 0, "l1": STRENGTHS}]})
     x, y = generate(source, sizes[-1])
