@@ -175,7 +175,8 @@ def shapes():
         with tempfile.TemporaryDirectory() as folder:
             dump_svmlight_file(x, y, str(path := Path(folder, "rows")), zero_based=False)
             for penalty, keys in [("l2", "cost=1"), ("l1", f"lambda=0 l1={1 / len(y)}")]:
-                ours = run({"sources": [f"file train={path} test={path}"], "sizes": len(y),
+                ours = run({"sources": [f"file train={path} test={path} duplicates=keep"],
+                            "sizes": len(y),
                             "learners": [f"logistic bias=penalized {keys}"]}, 1)
                 peer = LogisticRegression(penalty=penalty, solver="liblinear", random_state=0)
                 seconds, _ = cpu_seconds(lambda: peer.fit(x, y))
