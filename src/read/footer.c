@@ -67,7 +67,8 @@ static bool is_remark(const lcs_frame *frame, size_t row) {
 }
 
 void lcs_drop_footer(lcs_frame *frame, lcs_notes *notes) {
-    tally *columns = frame->separator ? LCS_NEW(&frame->pool, tally, frame->width) : NULL;
+    tally *columns =
+        frame->separator ? LCS_NEW(&frame->pool, tally, frame->width + LCS_SIDES) : NULL;
     size_t rows = frame->cells.rows, end = rows, kept = 0;
     while (columns && end > 1 && is_remark(frame, end - 1))
         end--;
