@@ -54,7 +54,7 @@ static lcs_status check_output(const lcs_args *args, const char *output, lcs_err
 }
 
 static lcs_status import(const lcs_args *args, lcs_error *error) {
-    lcs_catalog known;
+    lcs_catalog known = {0};
     lcs_record_variables(
         (lcs_record){.metrics = UINT32_MAX, .targets = UINT32_MAX, .recorders = UINT32_MAX}, NULL,
         &known);
