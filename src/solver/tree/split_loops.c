@@ -451,6 +451,29 @@ INLINE const lcs_ranked_column *keep_codes(lcs_split_search *s, coded x) {
     return s->best.column;
 }
 
+/* Tries all the plain columns. Returns the best, whose codes are then kept, or NULL. */
+INLINE const lcs_ranked_column *try_abreast(lcs_split_search *s) {
+    lcs_abreast_loops_current()->search(s);
+    if (!s->best.column)
+        return NULL;
+    coded x = gather(s, s->best.column, true);
+    s->best.from = rank_beyond(s->best.column->values, x, s->best.distance);
+    return keep_codes(s, x);
+}
+
+/* Moves the plain columns to the end of the order, and returns where they start. */
+static size_t set_plain_aside(const lcs_split_search *s) {
+    size_t end = s->ranks.count;
+    for (size_t k = end; k-- > s->constant;) {
+        uint32_t index = s->order[k];
+        if (s->ranks.of[index].is_plain) {
+            s->order[k] = s->order[--end];
+            s->order[end] = index;
+        }
+    }
+    return end;
+}
+
 /* As in scikit-learn, a constant feature counts as a try, but the draws go on until one was not. */
 static bool search(lcs_split_search *s) {
     size_t end = s->ranks.count;
@@ -458,21 +481,10 @@ static bool search(lcs_split_search *s) {
     bool found = false;
     const lcs_ranked_column *kept = NULL;
     s->best = (lcs_split){.gain = -1};
-    if (s->ranks.abreast.count && s->count > 2 && s->classes <= 2)
-        lcs_abreast_loops_current()->search(s);
-    if (s->best.column) {
-        coded x = gather(s, s->best.column, true);
-        s->best.from = rank_beyond(s->best.column->values, x, s->best.distance);
-        kept = keep_codes(s, x);
+    if (s->ranks.abreast.count && s->count > 2 && s->classes <= 2 && (kept = try_abreast(s))) {
         if (s->ranks.abreast.count == end)
             return true;
-        for (size_t k = end; k-- > s->constant;) {
-            uint32_t index = s->order[k];
-            if (s->ranks.of[index].is_plain) {
-                s->order[k] = s->order[--end];
-                s->order[end] = index;
-            }
-        }
+        end = set_plain_aside(s);
     }
     for (size_t tried = 0;
          s->constant < end && (tried < s->tries || !found) && s->best.gain < s->perfect; tried++) {
