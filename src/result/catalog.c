@@ -1,5 +1,6 @@
 #include "result/catalog.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -65,6 +66,16 @@ const lcs_coordinate *lcs_axis_coordinate(const lcs_entry_axis *axis, const char
         if (strcmp(axis->coordinates[i].key, key) == 0)
             return &axis->coordinates[i];
     return NULL;
+}
+
+double lcs_axis_number(const lcs_entry_axis *axis, size_t index, const char *key) {
+    const lcs_coordinate *coordinate = lcs_axis_coordinate(axis, key);
+    return coordinate && coordinate->numbers ? coordinate->numbers[index] : NAN;
+}
+
+const char *lcs_axis_text(const lcs_entry_axis *axis, size_t index, const char *key) {
+    const lcs_coordinate *coordinate = lcs_axis_coordinate(axis, key);
+    return coordinate && coordinate->texts ? coordinate->texts[index] : "";
 }
 
 static bool same_specs(const lcs_entry_axis *a, const lcs_entry_axis *b) {

@@ -129,4 +129,8 @@ size_t lcs_axis_find_spec(const lcs_entry_axis *axis, const char *spec);
 size_t lcs_axis_find_whole(const lcs_whole_axis *axis, int64_t value);
 const lcs_coordinate *lcs_axis_coordinate(const lcs_entry_axis *axis, const char *key);
 
+/* An entry's value of a key; NaN or "" if it has none of that type. */
+double lcs_axis_number(const lcs_entry_axis *axis, size_t index, const char *key);
+const char *lcs_axis_text(const lcs_entry_axis *axis, size_t index, const char *key);
+
 #endif

@@ -60,11 +60,6 @@ static void upgrade_legend(lcs_variable *variable, bool imported) {
         legend->role = LCS_FIGURE;
 }
 
-static const char *text_of(const lcs_entry_axis *axis, size_t index, const char *key) {
-    const lcs_coordinate *coordinate = lcs_axis_coordinate(axis, key);
-    return coordinate && coordinate->texts ? coordinate->texts[index] : "";
-}
-
 static const char *trait_of(const lcs_entry_axis *learners, size_t index, lcs_trait trait) {
     static const char *const keys[LCS_TRAITS] = {[LCS_TRAIT_LAMBDA_KEY] = "lambda",
                                                  [LCS_TRAIT_C_KEY] = "C",
@@ -73,15 +68,15 @@ static const char *trait_of(const lcs_entry_axis *learners, size_t index, lcs_tr
                                                  [LCS_TRAIT_NORMALIZE] = "normalize"};
     bool known = false;
     for (size_t i = 0; i < LCS_LENGTH(regularised); i++)
-        known |= strcmp(regularised[i], text_of(learners, index, "kind")) == 0;
-    const char *value = text_of(learners, index, keys[trait]);
+        known |= strcmp(regularised[i], lcs_axis_text(learners, index, "kind")) == 0;
+    const char *value = lcs_axis_text(learners, index, keys[trait]);
     if (trait == LCS_TRAIT_NORMALIZE)
         return value;
     if (!known)
         return "";
     if (trait != LCS_TRAIT_BIAS)
         return keys[trait];
-    return *value || lcs_list_has(text_of(learners, index, "tune"), "bias") ? value : "none";
+    return *value || lcs_list_has(lcs_axis_text(learners, index, "tune"), "bias") ? value : "none";
 }
 
 /* The text is "NAME ROWS, NAME ROWS", and past 600 bytes it ends with " and COUNT more". Returns
@@ -133,8 +128,9 @@ static void upgrade_sources(lcs_catalog *catalog, const char *const *class_count
             catalog->census[s] = lcs_census_create(classes, pool);
             parse_census(class_counts[s], catalog->census[s], pool);
         }
-        if (isnan(facts[LCS_FACT_FIXED_TEST][s]) && !strcmp(text_of(sources, s, "kind"), "file"))
-            facts[LCS_FACT_FIXED_TEST][s] = *text_of(sources, s, "test") != '\0';
+        if (isnan(facts[LCS_FACT_FIXED_TEST][s]) &&
+            !strcmp(lcs_axis_text(sources, s, "kind"), "file"))
+            facts[LCS_FACT_FIXED_TEST][s] = *lcs_axis_text(sources, s, "test") != '\0';
         if (isnan(facts[LCS_FACT_RARE_SHARE][s]))
             facts[LCS_FACT_RARE_SHARE][s] =
                 rare_share(catalog->census[s], facts[LCS_FACT_MAJORITY_RATE][s],
@@ -193,7 +189,7 @@ static double reading(const lcs_catalog *catalog, size_t source, size_t figure, 
         return *what ? census.rows[k] : NAN;
     }
     /* The features of a test file used to count, which shaped no row. */
-    bool counts_features = !*text_of(&catalog->sources, source, "test");
+    bool counts_features = !*lcs_axis_text(&catalog->sources, source, "test");
     const double figures[] = {census.classes ? (double)census.classes : NAN,
                               catalog->facts[LCS_FACT_TRAIN_UNITS][source],
                               catalog->facts[LCS_FACT_TEST_UNITS][source],
@@ -208,7 +204,7 @@ lcs_status lcs_catalog_check_same_reading(const lcs_catalog *a, const lcs_catalo
                                           lcs_error *error) {
     for (size_t s = 0; s < a->sources.count; s++) {
         size_t other = lcs_catalog_find_source(a, s, b);
-        if (other == LCS_ABSENT || strcmp(text_of(&a->sources, s, "kind"), "file") != 0)
+        if (other == LCS_ABSENT || strcmp(lcs_axis_text(&a->sources, s, "kind"), "file") != 0)
             continue;
         const char *what = "";
         for (size_t figure = 0; what; figure++) {

@@ -3,7 +3,6 @@
 #include <gsl/gsl_math.h>
 #include <string.h>
 
-#include "analysis/select/names.h"
 #include "analysis/select/scope.h"
 
 static const lcs_estimate NONE = {NAN, NAN, NAN};

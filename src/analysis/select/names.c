@@ -20,16 +20,6 @@ const char *const *lcs_axis_also_in(const lcs_entry_axis *axis) {
     return others ? others->texts : NULL;
 }
 
-double lcs_axis_number(const lcs_entry_axis *axis, size_t index, const char *key) {
-    const lcs_coordinate *coordinate = lcs_axis_coordinate(axis, key);
-    return coordinate && coordinate->numbers ? coordinate->numbers[index] : NAN;
-}
-
-const char *lcs_axis_text(const lcs_entry_axis *axis, size_t index, const char *key) {
-    const lcs_coordinate *coordinate = lcs_axis_coordinate(axis, key);
-    return coordinate && coordinate->texts ? coordinate->texts[index] : "";
-}
-
 bool lcs_coordinate_applies(const lcs_coordinate *coordinate, size_t index) {
     return coordinate->numbers ? !isnan(coordinate->numbers[index])
                                : coordinate->texts[index][0] != '\0';

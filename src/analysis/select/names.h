@@ -11,10 +11,6 @@ const char *lcs_axis_block(const lcs_entry_axis *axis, size_t index);
 /* For each entry, the list of the later blocks that give it too. NULL if no blocks overlap. */
 const char *const *lcs_axis_also_in(const lcs_entry_axis *axis);
 
-/* An entry's value of a key; NaN or "" if it has none of that type. */
-double lcs_axis_number(const lcs_entry_axis *axis, size_t index, const char *key);
-const char *lcs_axis_text(const lcs_entry_axis *axis, size_t index, const char *key);
-
 bool lcs_coordinate_applies(const lcs_coordinate *coordinate, size_t index);
 bool lcs_coordinate_same(const lcs_coordinate *coordinate, size_t a, size_t b);
 void lcs_coordinate_write(const lcs_coordinate *coordinate, size_t index, lcs_text *text);

@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#include "analysis/select/names.h"
 #include "core/note.h"
 #include "core/span.h"
 

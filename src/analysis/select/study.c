@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "analysis/select/names.h"
 #include "result/imported.h"
 #include "result/inputs.h"
 
